@@ -1,0 +1,72 @@
+//! Grass and leaves.
+
+use crate::canvas::{Canvas, Ramp, SIDE};
+use crate::noise::Noise;
+use crate::random::Random;
+use crate::soil;
+
+const GRASS: Ramp = Ramp(&[0x355c33, 0x416c36, 0x4b7838, 0x54823a, 0x5e8b3d, 0x6a9642, 0x7aa24a]);
+const LEAF: Ramp = Ramp(&[0x22422e, 0x294f31, 0x315c33, 0x3b6a35, 0x487838, 0x57863d, 0x6b9645]);
+
+const TUFTS: &[&[&str]] = &[
+    &["..4..", "4.4.4", "3.3.3", ".323.", ".101."],
+    &["4...", "4..4", ".3.3", ".32.", ".10."],
+    &["..4", ".4.", ".3.", ".3.", ".10"],
+    &["...4", "4.4.", "3.3.", "3.2.", ".10."],
+];
+
+const LEAF_SHAPES: &[&[&str]] = &[
+    &["333..", "32331", "23221", ".1211", "..100"],
+    &["..333", "33322", "32211", "2211.", "100.."],
+    &[".33.", "3332", "3221", "2211", ".10.", ".0.."],
+    &[".3332.", "332221", ".21100"],
+];
+
+/// Short tufts over a mottled lawn.
+pub fn grass_top() -> Canvas {
+    let mut random = Random::new(43);
+    let mottle = Noise::new(&mut random, 14, 10);
+    let mut canvas = Canvas::from_fn(|x, y| GRASS.shade(2.7 + 0.6 * mottle.at(x, y)));
+    for (x, y) in random.scatter(6) {
+        canvas.stamp(x, y, random.pick(TUFTS), GRASS, 1.3 + 0.4 * random.signed());
+    }
+    canvas
+}
+
+/// Two rows of pointed locks of turf, the longer behind, shading the dirt below.
+pub fn grass_side() -> Canvas {
+    const LONG_LOCK: &[&str] = &["2221", "2321", "3321", "3221", ".21.", ".21.", ".1.."];
+    const SHORT_LOCK: &[&str] = &["2332", "2332", "3432", "3431", ".32.", "..2."];
+    const LOCK_WIDTH: usize = 4;
+    let mut random = Random::new(4);
+    let mut canvas = soil::dirt();
+    for left in (0..SIDE).step_by(LOCK_WIDTH) {
+        let top = 3 + random.below(4) as i32;
+        for (x, length) in (left..).zip([4, 7, 6, 4]) {
+            (0..top).for_each(|y| canvas.set(x, y, GRASS.shade(1.6 + random.signed())));
+            (0..2).for_each(|below| canvas.darken(x, top + length + below));
+            canvas.darken(x, top + length);
+        }
+        canvas.stamp(left, top, LONG_LOCK, GRASS, 0.0);
+    }
+    for left in (2..SIDE).step_by(LOCK_WIDTH) {
+        let top = random.below(3) as i32;
+        for x in left..left + LOCK_WIDTH as i32 {
+            (0..top).for_each(|y| canvas.set(x, y, GRASS.shade(3.5 + random.signed())));
+        }
+        canvas.stamp(left, top, SHORT_LOCK, GRASS, 1.0);
+    }
+    canvas
+}
+
+/// Three layers of leaves, brighter towards the viewer.
+pub fn leaves() -> Canvas {
+    let mut random = Random::new(140);
+    let mut canvas = Canvas::from_fn(|_, _| LEAF.translucent(3.0, 0));
+    for (count, level) in [(6, 0.0), (5, 1.4), (4, 2.7)] {
+        for (x, y) in random.scatter(count) {
+            canvas.stamp(x, y, random.pick(LEAF_SHAPES), LEAF, level + 0.5 * random.signed());
+        }
+    }
+    canvas
+}

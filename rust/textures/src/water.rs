@@ -1,0 +1,38 @@
+//! Water, liquid and frozen.
+
+use crate::canvas::{Canvas, Ramp};
+use crate::cells::Cells;
+use crate::noise::Noise;
+use crate::random::Random;
+
+const WATER: Ramp = Ramp(&[0x28648f, 0x2a6a94, 0x2d7199, 0x347b9f, 0x4289a8, 0x5899b3]);
+const WATER_ALPHA: u8 = 170;
+const SNOW: Ramp = Ramp(&[0xc4cfe0, 0xcdd7e5, 0xd5dee9, 0xdce3ec, 0xe3e8ee, 0xf1f3f3]);
+
+/// A wavering net of light, broken up so that a lake does not look paved.
+pub fn water() -> Canvas {
+    let mut random = Random::new(833);
+    let wavelets = Cells::new(&mut random, 3, 4, 0.35);
+    let sway = Noise::new(&mut random, 7, 5);
+    let shimmer = Noise::new(&mut random, 5, 7);
+    Canvas::from_fn(|x, y| {
+        let margin = wavelets.at(x, y + (1.8 * sway.at(x, y)).round() as i32).margin;
+        let crest = (1.0 - 4.5 * margin).max(0.0) * (1.5 + 1.2 * shimmer.at(x, y));
+        WATER.translucent(2.1 - 1.6 * margin + crest, WATER_ALPHA)
+    })
+}
+
+/// Soft drifts with blue hollows and a few sparkles.
+pub fn snow() -> Canvas {
+    let mut random = Random::new(414);
+    let drifts = Cells::new(&mut random, 3, 6, 0.35);
+    let powder = Noise::new(&mut random, 8, 12);
+    let mut canvas = Canvas::from_fn(|x, y| {
+        let drift = drifts.at(x, y).light() + 0.5 * powder.at(x, y);
+        SNOW.shade(2.9 + 1.2 * drift + 0.3 * random.signed())
+    });
+    for (x, y) in random.scatter(4) {
+        canvas.set(x, y, SNOW.shade(5.0));
+    }
+    canvas
+}
