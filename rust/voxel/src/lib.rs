@@ -1,0 +1,29 @@
+//! Voxel data and the operations on it, free of any engine.
+//!
+//! A [`Section`] of 16 x 16 x 16 voxels is stored as bit planes, so edits, flood fills and meshing all work on
+//! whole [`Mask`]s at a time.
+
+mod blocks;
+mod buffer;
+mod column;
+mod coords;
+mod flood;
+mod layer;
+mod mask;
+mod palette;
+mod raycast;
+mod section;
+mod shapes;
+mod volume;
+
+pub use blocks::{AIR, BlockError, BlockId, BlockState, BlockTable, BlockType, Opacity};
+pub use buffer::{Buffer, BufferError};
+pub use column::{Column, SharedColumn, Surface};
+pub use coords::{ColumnPos, EDGE, Face, SectionPos, VoxelBox, VoxelPos, WORLD_LIMIT};
+pub use flood::flood;
+pub use layer::{Layer, UNWRITTEN};
+pub use mask::{Cell, Mask, ROWS, Stroke};
+pub use raycast::{Hit, MAX_RAY_LENGTH, Ray};
+pub use section::Section;
+pub use shapes::Shape;
+pub use volume::{ReadVoxels, WriteVoxels};

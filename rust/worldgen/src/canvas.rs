@@ -1,0 +1,95 @@
+//! What one call of a pass reads and writes.
+
+use strata_voxel::{
+    BlockId, ColumnPos, Layer, ReadVoxels, Section, SectionPos, SharedColumn, Stroke, VoxelBox, WriteVoxels,
+};
+
+use crate::Reach;
+use crate::noise::mix;
+
+/// The writes of one call, by the column that they go to.
+pub(crate) type Writes = Vec<(ColumnPos, Layer)>;
+
+/// Shows the finished previous pass and this call's own writes, and nothing of any other call.
+#[derive(Clone)]
+pub struct Canvas {
+    column: ColumnPos,
+    reach: Reach,
+    seed: u64,
+    main_area: VoxelBox,
+    editable_area: VoxelBox,
+    /// The columns in read reach, copied when first written to.
+    views: Vec<SharedColumn>,
+    /// For the columns in write reach. Empty when that is only the call's own, which then needs no merge.
+    layers: Vec<Layer>,
+}
+
+impl Canvas {
+    pub(crate) fn new(column: ColumnPos, reach: Reach, seed: u64, views: Vec<SharedColumn>) -> Self {
+        let heights = views[0].heights();
+        let area = |reach: i32| VoxelBox {
+            min: column.offset(-reach, -reach).section(heights.start).corner().0,
+            max: column.offset(reach + 1, reach + 1).section(heights.end).corner().0,
+        };
+        let layer_count = if reach.write == 0 { 0 } else { column.around(reach.write).count() };
+        let layers = vec![Layer::default(); layer_count];
+        Self { column, reach, seed, main_area: area(0), editable_area: area(reach.write), views, layers }
+    }
+
+    pub fn column(&self) -> ColumnPos {
+        self.column
+    }
+
+    /// The call's own column.
+    pub fn main_area(&self) -> VoxelBox {
+        self.main_area
+    }
+
+    /// Differs for each generator seed, pass and column.
+    pub fn call_seed(&self) -> u64 {
+        mix(self.seed, [self.column.x, self.column.z])
+    }
+
+    pub fn shows_the_same_as(&self, other: &Self) -> bool {
+        self.views == other.views
+    }
+
+    pub(crate) fn into_own_column(mut self) -> SharedColumn {
+        let mut column = self.views.swap_remove(self.views.len() / 2);
+        // A column that is still shared was not written to.
+        if let Some(written) = SharedColumn::get_mut(&mut column) {
+            written.tidy();
+        }
+        column
+    }
+
+    pub(crate) fn into_writes(self) -> Writes {
+        self.column.around(self.reach.write).zip(self.layers).filter(|(_, layer)| !layer.is_empty()).collect()
+    }
+}
+
+impl ReadVoxels for Canvas {
+    #[inline]
+    fn section(&self, pos: SectionPos) -> Option<&Section> {
+        Some(self.views[self.column.index_around(self.reach.read, pos.column())?].section(pos.0.y))
+    }
+}
+
+impl WriteVoxels for Canvas {
+    #[inline]
+    fn editable_area(&self) -> VoxelBox {
+        self.editable_area
+    }
+
+    #[inline]
+    fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
+        if let Some(index) = self.column.index_around(self.reach.read, pos.column()) {
+            SharedColumn::make_mut(&mut self.views[index]).section_mut(pos.0.y).paint(stroke, id);
+        }
+        if self.reach.write > 0
+            && let Some(index) = self.column.index_around(self.reach.write, pos.column())
+        {
+            self.layers[index].paint(pos.0.y, stroke, id);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The contract between a pass and the scheduler.
+
+use std::ops::Range;
+use std::task::{Poll, Waker};
+
+use strata_voxel::{BlockId, BlockTable, ColumnPos, Surface};
+
+use crate::Canvas;
+
+/// How many columns a call reaches on each side of its own. The margin that a pass needs is their sum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reach {
+    pub read: i32,
+    pub write: i32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PassError {
+    /// Nothing of the call is kept, and it runs again after a delay.
+    #[error("{0}")]
+    Retry(String),
+    /// The pass is broken, and generation stops.
+    #[error("{0}")]
+    Fatal(String),
+}
+
+/// One step of generation. Every method runs on many threads at once.
+pub trait Pass: Send + Sync {
+    fn reach(&self) -> Reach {
+        Reach::default()
+    }
+
+    /// Asked before each call. On `Pending` the worker moves on, and asks again once `waker` is woken.
+    fn poll_prerequisites(&self, _column: ColumnPos, _waker: &Waker) -> Poll<Result<(), PassError>> {
+        Poll::Ready(Ok(()))
+    }
+
+    /// May run more than once for a column, and must write the same each time.
+    fn generate(&self, canvas: &mut Canvas) -> Result<(), PassError>;
+
+    fn far_sampler(&self) -> Option<&dyn FarSampler> {
+        None
+    }
+}
+
+/// Gives a pass's effect on the surface at a coarse step, without making columns.
+pub trait FarSampler {
+    /// Changes the samples that the earlier passes left. On `Pending` it must have changed none.
+    fn sample_far(&self, area: &mut FarArea, waker: &Waker) -> Poll<Result<(), PassError>>;
+}
+
+pub struct FarArea<'a> {
+    pub blocks: &'a BlockTable,
+    /// The generator's seed, mixed with the index of the pass.
+    pub seed: u64,
+    /// The generator's range of y, in voxels.
+    pub ys: Range<i32>,
+    /// Voxels between neighbouring samples.
+    pub step: i32,
+    pub samples: &'a mut [FarSample],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FarSample {
+    /// x and z.
+    pub spot: [i32; 2],
+    pub surface: Surface,
+    pub ground_block: BlockId,
+    /// What grows on the ground, such as a forest's crowns: its block, and the y just above it.
+    pub cover: Option<(BlockId, i32)>,
+}
