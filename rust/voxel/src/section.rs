@@ -181,11 +181,9 @@ impl Section {
         matches!(self.0, Storage::Packed(_))
     }
 
-    /// Undoes [`Self::pack`], ahead of repeated use.
-    pub fn unpack(&mut self) {
-        if self.is_packed() {
-            self.0 = Storage::Palette(Arc::new(self.palette().into_owned()));
-        }
+    /// The same voxels, ready for repeated use.
+    pub fn unpacked(&self) -> Self {
+        if self.is_packed() { Self(Storage::Palette(Arc::new(self.palette().into_owned()))) } else { self.clone() }
     }
 
     /// Memory in use, whether or not it is shared with a clone.
