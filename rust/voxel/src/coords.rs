@@ -121,6 +121,12 @@ impl VoxelBox {
     }
 
     #[inline]
+    pub fn touches_column(self, column: ColumnPos) -> bool {
+        let (low, high) = self.section_range();
+        (low.x..high.x).contains(&column.x) && (low.z..high.z).contains(&column.z)
+    }
+
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }

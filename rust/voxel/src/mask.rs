@@ -215,6 +215,23 @@ impl<'a> Stroke<'a> {
         Self::Row { row: cell.row, bits: 1 << cell.y }
     }
 
+    /// Bit `face as u8` is set for each side of the section that the stroke touches.
+    #[inline]
+    pub fn sides(self) -> u8 {
+        let any = |rows: &[u16; 16]| rows.iter().fold(0, |any, row| any | row);
+        let (west, east, ys, north, south) = match self {
+            Self::Whole => return 0x3f,
+            Self::Row { row, bits } => (row < 16, row >= 240, bits, row % 16 == 0, row % 16 == 15),
+            Self::Mask(mask) => {
+                let slices = mask.slices();
+                let by_z = slices.iter().fold([0; 16], |any, rows| std::array::from_fn(|z| any[z] | rows[z]));
+                (any(&slices[0]) != 0, any(&slices[15]) != 0, any(&by_z), by_z[0] != 0, by_z[15] != 0)
+            }
+        };
+        let sides = [west, east, ys & 1 != 0, ys >> 15 != 0, north, south];
+        sides.into_iter().rfold(0, |bits, touched| (bits << 1) | u8::from(touched))
+    }
+
     pub fn to_mask(self) -> Mask {
         match self {
             Self::Row { row, bits } => Mask::from_rows(|index| if index == row as usize { bits } else { 0 }),

@@ -183,7 +183,11 @@ impl Section {
 
     /// The same voxels, ready for repeated use.
     pub fn unpacked(&self) -> Self {
-        if self.is_packed() { Self(Storage::Palette(Arc::new(self.palette().into_owned()))) } else { self.clone() }
+        if self.is_packed() {
+            Self(Storage::Palette(Arc::new(self.palette().into_owned())))
+        } else {
+            self.clone()
+        }
     }
 
     /// Memory in use, whether or not it is shared with a clone.

@@ -1,0 +1,23 @@
+//! Decides what is loaded, meshed and collidable around viewers, and tells the scene through [`Event`]s.
+//!
+//! Workers do everything that takes time, including the bookkeeping for arriving columns. They share one
+//! lock with the main thread, and hold it for microseconds.
+
+mod build;
+mod delivery;
+mod editing;
+mod edits;
+mod live;
+mod loading;
+mod plan;
+mod sight;
+mod state;
+mod survey;
+mod world;
+
+pub use delivery::Event;
+pub use editing::LiveVoxels;
+pub use plan::{MAX_AREA_COLUMNS, MAX_DISTANCE, Viewer};
+pub use state::{Settings, Statistics};
+pub use survey::{SurfaceGrid, SurveyError};
+pub use world::World;

@@ -74,6 +74,10 @@ impl Scheduler {
         Self { pipeline, queue, inbox: Arc::new(Inbox { woken, more_work }), has_retries, cached_bytes }
     }
 
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
     /// Replaces the wanted columns, most urgent first, and cancels the jobs of all others.
     pub fn want(&self, columns: Vec<ColumnPos>) {
         let wanted: FxHashSet<_> = columns.iter().copied().collect();

@@ -35,7 +35,9 @@ impl Workers {
             })?);
             Ok(())
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build()?;
+        // Without a handler, rayon answers a panic by ending the game.
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop);
+        let pool = builder.spawn_handler(spawn).build()?;
         let (threads, turns) = (pool.current_num_threads(), Mutex::default());
         Ok(Arc::new(Self { threads, pool: Mutex::new(Some(pool)), handles: Mutex::new(handles), turns }))
     }

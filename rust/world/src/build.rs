@@ -1,0 +1,133 @@
+//! Meshes and colliders, made outside the lock from a snapshot of a column and its neighbours.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use strata_mesher::{Neighbourhood, SectionMesh, collider_boxes, mesh_section};
+use strata_voxel::{AIR, BlockTable, ColumnPos, Section, SharedColumn, VoxelBox};
+
+use crate::live::Ticket;
+use crate::state::State;
+
+pub(crate) struct Order {
+    column: ColumnPos,
+    ticket: Ticket,
+    blocks: Arc<BlockTable>,
+    /// In the order of [`ColumnPos::around`]. Past the bounds there is none.
+    around: Vec<Option<SharedColumn>>,
+    /// Of the sections to mesh.
+    pub heights: Vec<i32>,
+    wants_colliders: bool,
+}
+
+pub(crate) struct Built {
+    pub column: ColumnPos,
+    pub ticket: Ticket,
+    pub meshes: Vec<(i32, SectionMesh)>,
+    pub colliders: Option<Vec<Vec<VoxelBox>>>,
+}
+
+impl Order {
+    pub fn build(self) -> Built {
+        let mesh = |&y: &i32| {
+            let sections = Neighbourhood::new(|offset| {
+                let column = &self.around[(4 + 3 * offset.x + offset.z) as usize];
+                column.as_ref().map_or(Section::AIR, |column| column.section(y + offset.y))
+            });
+            (y, mesh_section(&sections, &self.blocks))
+        };
+        let own = self.around[4].as_ref().filter(|_| self.wants_colliders);
+        let colliders = own.map(|column| collider_boxes(column, &self.blocks));
+        Built {
+            column: self.column,
+            ticket: self.ticket,
+            meshes: self.heights.iter().map(mesh).collect(),
+            colliders,
+        }
+    }
+}
+
+impl State {
+    fn can_mesh(&self, pos: ColumnPos) -> bool {
+        self.columns.get(&pos).is_some_and(|column| column.lacks_meshes(self.draw_limit()))
+            && pos.around(1).all(|near| self.columns.contains_key(&near) || !self.area.touches_column(near))
+    }
+
+    /// Queues the column if something can be built for it.
+    pub fn queue_build(&mut self, pos: ColumnPos) {
+        let is_due = |column: &crate::live::LiveColumn| {
+            !column.in_build_queue && (column.lacks_colliders() || self.can_mesh(pos))
+        };
+        if self.columns.get(&pos).is_some_and(is_due)
+            && let Some(column) = self.columns.get_mut(&pos)
+        {
+            column.in_build_queue = true;
+            self.build_queue.push(Reverse((column.demand.distance, pos)));
+        }
+    }
+
+    /// What the nearest queued column lacks.
+    pub fn next_order(&mut self) -> Option<Order> {
+        while let Some(Reverse((_, pos))) = self.build_queue.pop() {
+            let (meshes, ticket) = (self.can_mesh(pos), self.next_ticket());
+            let Some(column) = self.columns.get_mut(&pos) else { continue };
+            column.in_build_queue = false;
+            let mut heights = Vec::new();
+            if meshes {
+                column.drawn_since.get_or_insert(ticket);
+                column.has_unordered_sections = false;
+                for (y, section) in column.voxels.heights().zip(&mut column.sections) {
+                    let is_new = section.exposed && !std::mem::replace(&mut section.ordered, true);
+                    heights.extend((is_new && !column.voxels.section(y).is_only(AIR)).then_some(y));
+                }
+            }
+            let wants_colliders = column.lacks_colliders();
+            if let Some(order) = self.order(pos, ticket, heights, wants_colliders) {
+                return Some(order);
+            }
+        }
+        None
+    }
+
+    /// Orders again whichever of these sections, and of the column's colliders, the scene has or is getting.
+    pub fn reorder(&mut self, pos: ColumnPos, mut heights: Vec<i32>, was_edited: bool) -> Option<Order> {
+        let ticket = self.next_ticket();
+        let column = self.columns.get_mut(&pos)?;
+        column.bytes = column.voxels.bytes();
+        let is_drawn = column.drawn_since.is_some();
+        heights.sort_unstable();
+        heights.dedup();
+        heights.retain(|&y| {
+            let section = column.section_mut(y).filter(|section| is_drawn && section.exposed);
+            section.map(|section| section.ordered = true).is_some()
+        });
+        column.has_unordered_sections =
+            column.sections.iter().any(|section| section.exposed && !section.ordered);
+        let wants_colliders = was_edited && column.colliders.is_some();
+        self.order(pos, ticket, heights, wants_colliders)
+    }
+
+    fn order(
+        &mut self,
+        pos: ColumnPos,
+        ticket: Ticket,
+        heights: Vec<i32>,
+        wants_colliders: bool,
+    ) -> Option<Order> {
+        let column = self.columns.get_mut(&pos).filter(|_| wants_colliders || !heights.is_empty())?;
+        column.unfinished += 1;
+        if wants_colliders {
+            column.colliders = Some(ticket);
+        }
+        let around =
+            pos.around(1).map(|near| self.columns.get(&near).map(|column| column.voxels.clone())).collect();
+        Some(Order {
+            column: pos,
+            ticket,
+            blocks: self.settings.blocks.clone(),
+            around,
+            heights,
+            wants_colliders,
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! A loaded column, and how much of it the scene has.
+
+use strata_voxel::SharedColumn;
+
+use crate::plan::{Demand, Needs};
+use crate::sight::Reached;
+
+/// Counts up with each snapshot, so that a result can be told from a newer one. 0 is never given out.
+pub(crate) type Ticket = u64;
+
+#[derive(Clone, Default)]
+pub(crate) struct LiveSection {
+    pub reached: Reached,
+    /// Whether a reached voxel lies in the section or against it, so that some face of it may show.
+    pub exposed: bool,
+    pub in_sight_queue: bool,
+    /// Whether a mesh was ordered since the column was last undrawn.
+    pub ordered: bool,
+    pub delivered: Ticket,
+}
+
+pub(crate) struct LiveColumn {
+    pub voxels: SharedColumn,
+    pub bytes: usize,
+    pub sections: Box<[LiveSection]>,
+    pub demand: Demand,
+    pub loaded_at: Ticket,
+    pub drawn_since: Option<Ticket>,
+    /// The newest order of colliders.
+    pub colliders: Option<Ticket>,
+    pub has_unordered_sections: bool,
+    pub in_build_queue: bool,
+    /// Queued sight checks, edited sections and undelivered builds.
+    pub unfinished: u32,
+}
+
+impl LiveColumn {
+    pub fn new(voxels: SharedColumn, demand: Demand, loaded_at: Ticket) -> Self {
+        Self {
+            bytes: voxels.bytes(),
+            sections: vec![LiveSection::default(); voxels.heights().len()].into(),
+            voxels,
+            demand,
+            loaded_at,
+            drawn_since: None,
+            colliders: None,
+            has_unordered_sections: false,
+            in_build_queue: false,
+            unfinished: 0,
+        }
+    }
+
+    #[inline]
+    pub fn section(&self, y: i32) -> Option<&LiveSection> {
+        self.sections.get((y - self.voxels.heights().start) as usize)
+    }
+
+    #[inline]
+    pub fn section_mut(&mut self, y: i32) -> Option<&mut LiveSection> {
+        self.sections.get_mut((y - self.voxels.heights().start) as usize)
+    }
+
+    pub fn lacks_meshes(&self, draw_limit: u16) -> bool {
+        match self.drawn_since {
+            Some(_) => self.has_unordered_sections,
+            None => self.demand.needs.contains(Needs::MESHES) && self.demand.distance < draw_limit,
+        }
+    }
+
+    pub fn lacks_colliders(&self) -> bool {
+        self.demand.needs.contains(Needs::COLLIDERS) && self.colliders.is_none()
+    }
+
+    /// Whether the scene has all that is wanted of the column.
+    pub fn is_settled(&self, draw_limit: u16) -> bool {
+        self.unfinished == 0 && !self.lacks_meshes(draw_limit) && !self.lacks_colliders()
+    }
+
+    /// Returns whether it was drawn.
+    pub fn undraw(&mut self) -> bool {
+        let was_drawn = self.drawn_since.take().is_some();
+        if was_drawn {
+            self.sections.iter_mut().for_each(|section| section.ordered = false);
+        }
+        was_drawn
+    }
+}

@@ -1,0 +1,122 @@
+//! Columns coming and going.
+
+use strata_voxel::{AIR, ColumnPos, Mask, SharedColumn, Stroke, VoxelBox};
+
+use crate::Event;
+use crate::live::LiveColumn;
+use crate::plan::{Needs, Plan};
+use crate::state::{Settings, State};
+
+impl State {
+    /// Starts again with other settings. Edits stay.
+    pub fn reset(&mut self, settings: Settings) {
+        for pos in self.columns.keys().copied().collect::<Vec<_>>() {
+            self.unload(pos);
+        }
+        self.edits.use_blocks(&settings.blocks);
+        let generated = settings.pipeline.as_ref().map(|pipeline| pipeline.area());
+        self.area = generated.map_or(VoxelBox::default(), |area| area.intersection(settings.bounds));
+        self.settings = settings;
+        (self.plan, self.plan_is_stale, self.missing) = (Plan::default(), true, 0);
+        (self.draw_limit, self.reported_retry) = (None, false);
+    }
+
+    /// Drops what the plan does not keep, and returns those of `needed` that are not loaded.
+    pub fn adopt(&mut self, plan: Plan, mut needed: Vec<ColumnPos>) -> Vec<ColumnPos> {
+        let draw_limit = self.draw_limit();
+        let (mut unwanted, mut unbuilt) = (Vec::new(), Vec::new());
+        for (&pos, column) in &mut self.columns {
+            column.demand = plan.demand(pos);
+            // An area that came while the plan was being made may have been called ready already.
+            if self.plan_is_stale && self.interests.areas.iter().any(|area| area.touches_column(pos)) {
+                column.demand.needs |= self.interests.area_needs();
+            }
+            let needs = column.demand.needs;
+            if !(needs.contains(Needs::KEEP_MESHES) && column.demand.distance <= draw_limit)
+                && column.undraw()
+            {
+                self.outbox.undraw(pos);
+            }
+            if !needs.contains(Needs::KEEP_COLLIDERS) && column.colliders.take().is_some() {
+                self.outbox.remove_colliders(pos);
+            }
+            column.in_build_queue = false;
+            if !needs.contains(Needs::KEEP_VOXELS) {
+                unwanted.push(pos);
+            } else if column.lacks_meshes(draw_limit) || column.lacks_colliders() {
+                unbuilt.push(pos);
+            }
+        }
+        unwanted.into_iter().for_each(|pos| self.unload(pos));
+        self.build_queue.clear();
+        unbuilt.into_iter().for_each(|pos| self.queue_build(pos));
+
+        needed.retain(|pos| !self.columns.contains_key(pos));
+        (self.plan, self.missing) = (plan, needed.len());
+        needed
+    }
+
+    fn unload(&mut self, pos: ColumnPos) {
+        let Some(column) = self.columns.remove(&pos) else { return };
+        if column.drawn_since.is_some() {
+            self.outbox.undraw(pos);
+        }
+        if column.colliders.is_some() {
+            self.outbox.remove_colliders(pos);
+        }
+        self.edits.pack(pos);
+        self.outbox.notify(Event::Unloaded(pos));
+    }
+
+    /// Makes a generated column live, if it is still wanted.
+    pub fn load(&mut self, pos: ColumnPos, generated: SharedColumn) {
+        let demand = self.plan.demand(pos);
+        if !demand.needs.contains(Needs::VOXELS) || self.columns.contains_key(&pos) {
+            return;
+        }
+        let column = LiveColumn::new(self.edited_and_clipped(pos, generated), demand, self.next_ticket());
+        self.columns.insert(pos, column);
+        self.missing -= 1;
+
+        let square = self.visited.entry(ColumnPos::new(pos.x >> 3, pos.z >> 3)).or_default();
+        let bit = 1 << ((pos.x & 7) * 8 + (pos.z & 7));
+        self.outbox.notify(Event::Loaded { column: pos, first_time: *square & bit == 0 });
+        *square |= bit;
+
+        self.let_sky_in(pos);
+        pos.around(1).for_each(|near| self.queue_build(near));
+    }
+
+    pub fn edited_and_clipped(&self, pos: ColumnPos, mut column: SharedColumn) -> SharedColumn {
+        self.edits.apply(pos, &mut column);
+        for y in column.heights() {
+            let whole = pos.section(y).area();
+            let inside = whole.intersection(self.area);
+            if inside != whole {
+                let section = SharedColumn::make_mut(&mut column).section_mut(y);
+                section.paint(Stroke::Mask(&!Mask::from_box(inside.moved(-whole.min))), AIR);
+                section.tidy();
+            }
+        }
+        column
+    }
+
+    /// Undraws the furthest ring of columns for good, and returns them.
+    pub fn shorten_view(&mut self) -> Vec<ColumnPos> {
+        let drawn = self.columns.values().filter(|column| column.drawn_since.is_some());
+        let Some(limit) = drawn.map(|column| column.demand.distance).max() else { return Vec::new() };
+        self.draw_limit = Some(limit);
+        let beyond = self.columns.iter_mut().filter(|(_, column)| column.demand.distance >= limit);
+        beyond.filter_map(|(&pos, column)| column.undraw().then_some(pos)).collect()
+    }
+
+    /// Allows one more ring.
+    pub fn lengthen_view(&mut self) {
+        let Some(limit) = self.draw_limit else { return };
+        let is_held_back = |column: &LiveColumn| {
+            column.demand.needs.contains(Needs::MESHES) && column.demand.distance > limit
+        };
+        self.draw_limit = self.columns.values().any(is_held_back).then_some(limit + 1);
+        self.plan_is_stale = true;
+    }
+}

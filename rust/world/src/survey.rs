@@ -1,0 +1,203 @@
+//! Samples the surface of any part of the world, loaded or not, while the caller waits.
+
+use std::ops::Range;
+use std::sync::{Arc, Weak, mpsc};
+use std::task::{Poll, Wake, Waker};
+
+use strata_voxel::{Cell, ColumnPos, SharedColumn, Surface, VoxelBox, VoxelPos, WORLD_LIMIT};
+use strata_worldgen::{Crew, PassError, Pipeline, Progress, Scheduler, Work, Workers};
+
+use crate::World;
+
+const MAX_SIDE: i32 = 4096;
+const MAX_GENERATED_COLUMNS: usize = 1 << 18;
+/// From this step on, far samplers stand in for columns that were not edited.
+const FAR_STEP: i32 = 4;
+
+/// Sample `i`, `j` lies at x and z `corner + step * (i, j)`.
+#[derive(Clone, Copy, Debug)]
+pub struct SurfaceGrid {
+    pub corner: [i32; 2],
+    pub size: [i32; 2],
+    pub step: i32,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum SurveyError {
+    #[error(
+        "the size must be 1 to {MAX_SIDE} samples a side and the step at least 1, and no sample may lie past 2^30"
+    )]
+    BadGrid,
+    #[error("this would generate {0} columns, and the limit is {MAX_GENERATED_COLUMNS}")]
+    TooManyColumns(usize),
+    #[error("a pass cannot wait for other passes")]
+    OnWorker,
+    #[error("the generator is not usable")]
+    NoGenerator,
+    #[error(transparent)]
+    Pass(#[from] PassError),
+}
+
+impl SurfaceGrid {
+    fn is_valid(&self) -> bool {
+        let axis_is_valid = |axis: usize| {
+            let last = i64::from(self.corner[axis]) + (i64::from(self.size[axis]) - 1) * i64::from(self.step);
+            (1..=MAX_SIDE).contains(&self.size[axis])
+                && self.corner[axis] >= -WORLD_LIMIT
+                && last < WORLD_LIMIT.into()
+        };
+        self.step >= 1 && axis_is_valid(0) && axis_is_valid(1)
+    }
+
+    fn at(&self, axis: usize, index: i32) -> i32 {
+        self.corner[axis] + index * self.step
+    }
+
+    /// The samples that lie in the column at this x or z.
+    fn samples_in(&self, axis: usize, column: i32) -> Range<i32> {
+        let first_from = |voxel: i32| {
+            let ahead = i64::from(voxel) - i64::from(self.corner[axis]) + i64::from(self.step) - 1;
+            ahead.div_euclid(self.step.into()).clamp(0, self.size[axis].into()) as i32
+        };
+        first_from(column * 16)..first_from(column * 16 + 16)
+    }
+
+    fn columns_along(&self, axis: usize) -> Vec<i32> {
+        let mut columns: Vec<_> = (0..self.size[axis]).map(|index| self.at(axis, index) >> 4).collect();
+        columns.dedup();
+        columns
+    }
+
+    fn holds_samples_of(&self, column: ColumnPos) -> bool {
+        !self.samples_in(0, column.x).is_empty() && !self.samples_in(1, column.z).is_empty()
+    }
+
+    fn copy(&self, column: ColumnPos, surface: &[Surface], samples: &mut [Surface]) {
+        for j in self.samples_in(1, column.z) {
+            for i in self.samples_in(0, column.x) {
+                let row = Cell::of(VoxelPos::new(self.at(0, i), 0, self.at(1, j))).row;
+                samples[(j * self.size[0] + i) as usize] = surface[row as usize];
+            }
+        }
+    }
+}
+
+impl World {
+    /// The surface with its edits, row by row along x.
+    pub fn sample_surface(self: &Arc<Self>, grid: SurfaceGrid) -> Result<Vec<Surface>, SurveyError> {
+        if Workers::is_current_thread() {
+            return Err(SurveyError::OnWorker);
+        } else if !grid.is_valid() {
+            return Err(SurveyError::BadGrid);
+        }
+        let state = self.state.lock();
+        let (pipeline, area) = (state.settings.pipeline.clone().ok_or(SurveyError::NoGenerator)?, state.area);
+        let uses_far = grid.step >= FAR_STEP && pipeline.has_far_samplers();
+        let mut columns: Vec<_> = if uses_far {
+            state.edits.columns().filter(|&column| grid.holds_samples_of(column)).collect()
+        } else {
+            let [xs, zs] = [0, 1].map(|axis| grid.columns_along(axis));
+            if xs.len() * zs.len() > MAX_GENERATED_COLUMNS {
+                return Err(SurveyError::TooManyColumns(xs.len() * zs.len()));
+            }
+            zs.iter().flat_map(|&z| xs.iter().map(move |&x| ColumnPos::new(x, z))).collect()
+        };
+        columns.retain(|&column| area.touches_column(column));
+        let loaded: Vec<_> =
+            columns.iter().filter_map(|&pos| Some((pos, state.columns.get(&pos)?.voxels.clone()))).collect();
+        columns.retain(|pos| !state.columns.contains_key(pos));
+        let cache_bytes = state.settings.cache_bytes;
+        drop(state);
+
+        let bottom = pipeline.area().min.y;
+        let mut samples =
+            vec![Surface { ground: bottom, water: bottom }; (grid.size[0] * grid.size[1]) as usize];
+        if uses_far {
+            sample_far(&pipeline, grid, area, &mut samples)?;
+        }
+        let (sender, surfaces) = mpsc::channel();
+        let count = columns.len();
+        let survey = Arc::new_cyclic(|survey: &Weak<Survey>| {
+            let crew = Crew::new(self.workers.clone(), survey.clone());
+            Survey {
+                world: self.clone(),
+                scheduler: Scheduler::new(pipeline.clone(), cache_bytes, crew.into()),
+                sender,
+            }
+        });
+        survey.scheduler.want(columns);
+        for (pos, column) in loaded {
+            grid.copy(pos, &column.surface(pipeline.blocks()), &mut samples);
+        }
+        for result in surfaces.iter().take(count) {
+            let (pos, surface) = result?;
+            grid.copy(pos, &surface, &mut samples);
+        }
+        Ok(samples)
+    }
+}
+
+/// Generates with a scheduler of its own, so that the viewers' columns keep their turn.
+struct Survey {
+    world: Arc<World>,
+    scheduler: Scheduler,
+    sender: mpsc::Sender<Result<(ColumnPos, Vec<Surface>), PassError>>,
+}
+
+impl Survey {
+    fn surface_of(&self, pos: ColumnPos, generated: SharedColumn) -> Result<Vec<Surface>, PassError> {
+        let blocks = self.scheduler.pipeline().blocks();
+        let state = self.world.state.lock();
+        if !Arc::ptr_eq(blocks, &state.settings.blocks) {
+            return Err(PassError::Fatal("the library changed meanwhile".into()));
+        }
+        let column = state.edited_and_clipped(pos, generated);
+        drop(state);
+        Ok(column.surface(blocks).into())
+    }
+}
+
+impl Work for Survey {
+    fn work(&self) -> bool {
+        let result = match self.scheduler.work() {
+            Progress::Idle => return false,
+            Progress::Worked => return true,
+            Progress::Finished(pos, column) => self.surface_of(pos, column).map(|surface| (pos, surface)),
+            Progress::Failed(error) => Err(error),
+        };
+        self.sender.send(result).is_ok()
+    }
+}
+
+struct Unpark(std::thread::Thread);
+
+impl Wake for Unpark {
+    fn wake(self: Arc<Self>) {
+        self.0.unpark();
+    }
+}
+
+fn sample_far(
+    pipeline: &Pipeline,
+    grid: SurfaceGrid,
+    area: VoxelBox,
+    samples: &mut [Surface],
+) -> Result<(), PassError> {
+    let waker = Waker::from(Arc::new(Unpark(std::thread::current())));
+    for (j, row) in (0..).zip(samples.chunks_mut(grid.size[0] as usize)) {
+        let spots: Vec<_> = (0..grid.size[0]).map(|i| [grid.at(0, i), grid.at(1, j)]).collect();
+        let far = loop {
+            match pipeline.sample_far(&spots, grid.step, &waker) {
+                Poll::Ready(far) => break far?,
+                Poll::Pending => std::thread::park(),
+            }
+        };
+        for (sample, far) in row.iter_mut().zip(far) {
+            if area.contains(VoxelPos::new(far.spot[0], area.min.y, far.spot[1])) {
+                let Surface { ground, water } = far.surface;
+                *sample = Surface { ground: ground.min(area.max.y), water: water.min(area.max.y) };
+            }
+        }
+    }
+    Ok(())
+}
