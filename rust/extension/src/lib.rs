@@ -1,0 +1,46 @@
+//! The Godot classes of Strata, and the renderers behind them.
+//!
+//! A class converts arguments and delegates; the algorithms live in the crates that know no engine.
+
+mod blocks;
+mod collections;
+mod convert;
+mod errors;
+mod generation;
+mod project_settings;
+mod render;
+mod resources;
+mod terrain;
+mod threads;
+mod tool;
+mod unbound;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Strata;
+
+// SAFETY: the library defines one entry point, and joins its threads before the engine unloads it.
+#[gdextension]
+unsafe impl ExtensionLibrary for Strata {
+    fn on_stage_init(stage: InitStage) {
+        match stage {
+            InitStage::Scene => {
+                project_settings::declare();
+                tool::VoxelTool::register_unbound_methods();
+                tool::VoxelBuffer::register_unbound_methods();
+                generation::VoxelNoise::register_unbound_methods();
+            }
+            InitStage::MainLoop => generation::ScriptErrorWatch::start(),
+            _ => {}
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        // Scripts must have left the workers before their language shuts down.
+        if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            threads::shut_down_workers();
+            generation::ScriptErrorWatch::stop();
+        }
+    }
+}

@@ -171,6 +171,11 @@ impl BlockTable {
         self.is_opaque(id) && !self.type_of(id).is_vegetation
     }
 
+    #[inline]
+    pub fn stops_ray(&self, id: BlockId, mask: u32) -> bool {
+        id != AIR && self.type_of(id).collision_mask & mask != 0
+    }
+
     /// The id of a type with these states. Those not named take their default.
     pub fn id(&self, name: &str, states: &[(String, String)]) -> Result<BlockId, BlockError> {
         let index = *self.by_name.get(name).ok_or_else(|| BlockError::UnknownName(name.into()))?;

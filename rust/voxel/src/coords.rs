@@ -90,7 +90,7 @@ impl ColumnPos {
 }
 
 /// A box of voxels, `min` included and `max` excluded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VoxelBox {
     pub min: IVec3,
     pub max: IVec3,

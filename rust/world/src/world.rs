@@ -102,12 +102,14 @@ impl World {
         self.state.lock().is_meshed(area)
     }
 
-    /// How many of the area's columns have all that is wanted of them, and how many it has.
-    pub fn area_progress(&self, area: VoxelBox) -> (u64, u64) {
+    /// The share of the area's columns that have all that is wanted of them.
+    pub fn area_progress(&self, area: VoxelBox) -> f64 {
         let state = self.state.lock();
         let area = state.columns_of(area);
-        let ready = area.columns().filter(|&column| state.serves_area(column)).count() as u64;
-        (ready, area.column_count().max(state.settings.pipeline.is_none().into()))
+        match area.column_count() {
+            0 => state.settings.pipeline.is_some().into(),
+            all => area.columns().filter(|&column| state.serves_area(column)).count() as f64 / all as f64,
+        }
     }
 
     pub fn is_generating(&self) -> bool {

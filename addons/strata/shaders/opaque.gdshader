@@ -1,0 +1,11 @@
+shader_type spatial;
+
+#include "terrain.gdshaderinc"
+
+void vertex() {
+	STRATA_VERTEX;
+}
+
+void fragment() {
+	STRATA_FRAGMENT;
+}

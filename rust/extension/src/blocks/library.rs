@@ -1,0 +1,139 @@
+use std::sync::Arc;
+
+use godot::prelude::*;
+use parking_lot::Mutex;
+use strata_voxel::{AIR, BlockId, BlockTable};
+
+use super::{VoxelBlockType, defaults};
+use crate::collections::{ResourceList, States};
+use crate::errors::{Fallible, Report};
+use crate::resources::rewatch;
+
+/// The block types of a terrain. Ids count up from 1 in the order of `types`, and 0 is air.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct VoxelBlockLibrary {
+    /// An empty slot counts as a new type, so the ids after it hold.
+    #[export]
+    #[var(get, set)]
+    types: PhantomVar<ResourceList<VoxelBlockType>>,
+    slots: Vec<Option<Gd<VoxelBlockType>>>,
+    /// Made when first asked for, which may be on any thread.
+    table: Mutex<Option<Arc<BlockTable>>>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl VoxelBlockLibrary {
+    #[func]
+    pub fn create_default() -> Gd<Self> {
+        let mut library = Self::new_gd();
+        library.bind_mut().set_types(ResourceList::new(defaults::block_types().map(Some).collect()));
+        library
+    }
+
+    /// Returns the type's first id, or -1 after an error.
+    #[func]
+    fn add_type(&mut self, r#type: Option<Gd<VoxelBlockType>>) -> i64 {
+        let added = r#type.ok_or("the type is null".into()).and_then(|block| self.add(block));
+        added.report("VoxelBlockLibrary.add_type").map_or(-1, i64::from)
+    }
+
+    /// Null for air.
+    #[func]
+    fn get_type(&self, id: i64) -> Option<Gd<VoxelBlockType>> {
+        self.locate(id).report("VoxelBlockLibrary.get_type").and_then(|(table, id)| self.type_of(&table, id))
+    }
+
+    /// Returns -1 after an error.
+    #[func]
+    fn get_id(&self, name: GString, #[opt(default = States::default())] states: States) -> i64 {
+        let id = self.table().and_then(|table| find_id(&table, &name, &states));
+        id.report("VoxelBlockLibrary.get_id").map_or(-1, i64::from)
+    }
+
+    #[func]
+    fn get_states(&self, id: i64) -> VarDictionary {
+        let mut states = VarDictionary::new();
+        if let Some((table, id)) = self.locate(id).report("VoxelBlockLibrary.get_states")
+            && let Some(block) = self.type_of(&table, id)
+        {
+            for ((name, values), (_, choice)) in block.bind().state_values().zip(table.states(id)) {
+                states.set(&name, &values.get(choice).cloned().unwrap_or_default());
+            }
+        }
+        states
+    }
+
+    /// The number of ids, air included.
+    #[func]
+    fn get_id_count(&self) -> i64 {
+        self.table().report("VoxelBlockLibrary.get_id_count").map_or(0, |table| table.id_count() as i64)
+    }
+
+    /// A copy: assign it back, or use `add_type`.
+    #[func]
+    fn get_types(&self) -> ResourceList<VoxelBlockType> {
+        ResourceList::new(self.slots.iter().cloned().collect())
+    }
+
+    #[func]
+    fn set_types(&mut self, types: ResourceList<VoxelBlockType>) {
+        let Some(slots) = types.elements().report("VoxelBlockLibrary.types") else { return };
+        let old = std::mem::replace(&mut self.slots, slots);
+        rewatch(&self.listener(), old.into_iter().flatten(), self.slots.iter().flatten().cloned());
+        self._on_type_changed();
+    }
+
+    #[func]
+    fn _on_type_changed(&mut self) {
+        *self.table.get_mut() = None;
+        self.base_mut().emit_changed();
+    }
+}
+
+impl VoxelBlockLibrary {
+    pub fn table(&self) -> Fallible<Arc<BlockTable>> {
+        let mut cached = self.table.lock();
+        if let Some(table) = &*cached {
+            return Ok(table.clone());
+        }
+        let mut table = BlockTable::default();
+        for (index, slot) in (1..).zip(&self.slots) {
+            table.add(slot.clone().unwrap_or_else(VoxelBlockType::new_gd).bind().compile(index)?)?;
+        }
+        Ok(cached.insert(Arc::new(table)).clone())
+    }
+
+    pub fn type_of(&self, table: &BlockTable, id: BlockId) -> Option<Gd<VoxelBlockType>> {
+        if id == AIR { None } else { self.slots[table.type_index(id) - 1].clone() }
+    }
+
+    fn locate(&self, id: i64) -> Fallible<(Arc<BlockTable>, BlockId)> {
+        let table = self.table()?;
+        let id = table.check_id(id)?;
+        Ok((table, id))
+    }
+
+    fn listener(&self) -> Callable {
+        self.to_gd().callable("_on_type_changed")
+    }
+
+    /// Extends the table in place, so that adding thousands of types stays linear.
+    fn add(&mut self, block: Gd<VoxelBlockType>) -> Fallible<BlockId> {
+        let mut table = self.table()?;
+        *self.table.get_mut() = None;
+        let id = Arc::make_mut(&mut table).add(block.bind().compile(self.slots.len() + 1)?)?;
+        *self.table.get_mut() = Some(table);
+        rewatch(&self.listener(), [], [block.clone()]);
+        self.slots.push(Some(block));
+        self.base_mut().emit_changed();
+        Ok(id)
+    }
+}
+
+pub fn find_id(table: &BlockTable, name: &GString, states: &States) -> Fallible<BlockId> {
+    let states: Vec<_> =
+        states.0.iter_shared().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    Ok(table.id(&name.to_string(), &states)?)
+}

@@ -1,0 +1,81 @@
+//! Arrays and dictionaries that scripts may pass typed or untyped. gdext's own types take only one of the two.
+
+use std::marker::PhantomData;
+
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
+use godot::meta::{GodotImmutable, ToArg};
+use godot::prelude::*;
+use godot::register::property::{Export, SimpleVar};
+
+use crate::errors::Fallible;
+
+/// Shows to the engine as an `Array[T]`.
+pub struct ResourceList<T>(AnyArray, PhantomData<T>);
+
+impl<T: Inherits<Resource>> ResourceList<T> {
+    /// Shares the array.
+    pub fn new(array: Array<Option<Gd<T>>>) -> Self {
+        Self(array.upcast_any_array(), PhantomData)
+    }
+
+    pub fn elements(&self) -> Fallible<Vec<Option<Gd<T>>>> {
+        let element =
+            |value: Variant| value.try_to().map_err(|_| format!("{value} is not a {}", T::class_id()).into());
+        self.0.iter_shared().map(element).collect()
+    }
+}
+
+impl<T> std::fmt::Debug for ResourceList<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl<T> Clone for ResourceList<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<T: Inherits<Resource>> GodotConvert for ResourceList<T> {
+    type Via = AnyArray;
+
+    fn godot_shape() -> GodotShape {
+        Array::<Option<Gd<T>>>::godot_shape()
+    }
+}
+
+impl<T: Inherits<Resource>> ToGodot for ResourceList<T> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> ToArg<'_, AnyArray, ByValue> {
+        self.0.clone()
+    }
+}
+
+impl<T: Inherits<Resource>> FromGodot for ResourceList<T> {
+    fn try_from_godot(array: AnyArray) -> Result<Self, ConvertError> {
+        Ok(Self(array, PhantomData))
+    }
+}
+
+impl<T: Inherits<Resource>> SimpleVar for ResourceList<T> {}
+impl<T: Inherits<Resource>> Export for ResourceList<T> {}
+
+/// A dictionary whose keys are the names of block states.
+#[derive(Clone, Debug, GodotConvert)]
+#[godot(transparent)]
+pub struct States(pub AnyDictionary);
+
+impl Default for States {
+    fn default() -> Self {
+        Self(VarDictionary::new().upcast_any_dictionary())
+    }
+}
+
+impl SimpleVar for States {}
+impl Export for States {}
+
+// SAFETY: as a default argument the dictionary is empty, and no method changes its argument or hands it out.
+unsafe impl GodotImmutable for States {}

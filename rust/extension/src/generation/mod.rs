@@ -1,0 +1,14 @@
+//! The generator, its native passes, and scripts as passes.
+
+mod engine_noise;
+mod generator;
+mod heightmap;
+mod native;
+mod noise;
+mod scatter;
+mod script_errors;
+mod script_pass;
+
+pub use generator::VoxelGeneratorMultipass;
+pub use noise::VoxelNoise;
+pub use script_errors::ScriptErrorWatch;

@@ -1,0 +1,59 @@
+//! Notices errors in a script's pass. GDScript only logs them, and returns as if all were well.
+
+use std::cell::RefCell;
+
+use godot::classes::logger::ErrorType;
+use godot::classes::{ILogger, Logger, Os, ScriptBacktrace};
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+use crate::threads::AnyThread;
+
+static INSTALLED: Mutex<Option<AnyThread<Logger>>> = Mutex::new(None);
+
+thread_local!(static FIRST_ERROR: RefCell<Option<String>> = const { RefCell::new(None) });
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, rename = StrataScriptErrorWatch, base = Logger)]
+pub struct ScriptErrorWatch;
+
+#[godot_api]
+impl ILogger for ScriptErrorWatch {
+    fn log_error(
+        &mut self,
+        _function: GString,
+        file: GString,
+        line: i32,
+        _code: GString,
+        _rationale: GString,
+        _editor_notify: bool,
+        error_type: i32,
+        _backtraces: Array<Gd<ScriptBacktrace>>,
+    ) {
+        if error_type == ErrorType::SCRIPT.ord() {
+            FIRST_ERROR.with_borrow_mut(|first| {
+                first.get_or_insert_with(|| format!("{file}:{line}"));
+            });
+        }
+    }
+}
+
+impl ScriptErrorWatch {
+    pub fn start() {
+        let logger = Self::new_gd().upcast::<Logger>();
+        Os::singleton().add_logger(&logger);
+        *INSTALLED.lock() = Some(AnyThread(logger));
+    }
+
+    pub fn stop() {
+        if let Some(AnyThread(logger)) = INSTALLED.lock().take() {
+            Os::singleton().remove_logger(&logger);
+        }
+    }
+
+    /// Also returns where the first script error on this thread happened during `call`.
+    pub fn during<T>(call: impl FnOnce() -> T) -> (T, Option<String>) {
+        FIRST_ERROR.take();
+        (call(), FIRST_ERROR.take())
+    }
+}

@@ -1,0 +1,48 @@
+//! Passes `changed` up from a resource to whatever holds it.
+
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+
+/// Calls `listener` when any of `new` changes, and no longer for `old`.
+pub fn rewatch<T: Inherits<Resource>>(
+    listener: &Callable,
+    old: impl IntoIterator<Item = Gd<T>>,
+    new: impl IntoIterator<Item = Gd<T>>,
+) {
+    for resource in old {
+        resource.upcast::<Resource>().disconnect("changed", listener);
+    }
+    for resource in new {
+        // Counted, since one resource may be held twice.
+        resource.upcast::<Resource>().connect_flags("changed", listener, ConnectFlags::REFERENCE_COUNTED);
+    }
+}
+
+/// Defines a class's property setters, which store the value and emit `changed`. Those under `watched` take a
+/// resource, and pass its changes on too.
+macro_rules! changing_setters {
+    (
+        $class:ident { $($setter:ident($field:ident: $type:ident);)+ }
+        $(watched { $($watcher:ident($resource:ident: $resource_class:ident);)+ })?
+    ) => {
+        #[godot_api]
+        impl $class {
+            $(
+                #[func]
+                fn $setter(&mut self, $field: $type) {
+                    self.$field = $field;
+                    self.base_mut().emit_changed();
+                }
+            )+
+            $($(
+                #[func]
+                pub fn $watcher(&mut self, $resource: Option<Gd<$resource_class>>) {
+                    let old = std::mem::replace(&mut self.$resource, $resource.clone());
+                    $crate::resources::rewatch(&self.to_gd().callable("emit_changed"), old, $resource);
+                    self.base_mut().emit_changed();
+                }
+            )+)?
+        }
+    };
+}
+pub(crate) use changing_setters;

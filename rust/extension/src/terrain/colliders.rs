@@ -1,0 +1,122 @@
+//! Static bodies of boxes, straight in the physics server.
+
+use std::hash::{BuildHasher, RandomState};
+
+use glam::IVec3;
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::BodyMode;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use strata_voxel::{ColumnPos, VoxelBox, VoxelPos};
+
+use super::Placement;
+use crate::convert::vector3;
+
+/// What all of a terrain's bodies have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub struct BodySettings {
+    /// Invalid outside the tree.
+    pub space: Rid,
+    pub placement: Placement,
+    pub layer: u32,
+    pub mask: u32,
+    /// What a hit reports as its collider.
+    pub owner: InstanceId,
+}
+
+struct Body {
+    rid: Rid,
+    corner: VoxelPos,
+    boxes_hash: u64,
+}
+
+pub struct Colliders {
+    server: Gd<PhysicsServer3D>,
+    settings: BodySettings,
+    bodies: FxHashMap<ColumnPos, Vec<Body>>,
+    /// One for each size of box.
+    shapes: FxHashMap<IVec3, Rid>,
+    hasher: RandomState,
+}
+
+impl Colliders {
+    pub fn new(settings: BodySettings) -> Self {
+        let (bodies, shapes, hasher) = Default::default();
+        Self { server: PhysicsServer3D::singleton(), settings, bodies, shapes, hasher }
+    }
+
+    pub fn body_count(&self) -> usize {
+        self.bodies.values().map(Vec::len).sum()
+    }
+
+    pub fn configure(&mut self, settings: BodySettings) {
+        if std::mem::replace(&mut self.settings, settings) != settings {
+            self.bodies.values().flatten().for_each(|body| body.configure(&mut self.server, &settings));
+        }
+    }
+
+    /// Keeps the bodies whose boxes are unchanged.
+    pub fn replace(&mut self, column: ColumnPos, groups: &[Vec<VoxelBox>]) {
+        let mut old = self.bodies.remove(&column).unwrap_or_default();
+        let body = |boxes: &Vec<VoxelBox>| {
+            let hash = self.hasher.hash_one(boxes);
+            match old.iter().position(|body| body.boxes_hash == hash) {
+                Some(index) => old.swap_remove(index),
+                None => self.create_body(column, boxes, hash),
+            }
+        };
+        let bodies: Vec<_> = groups.iter().map(body).collect();
+        old.into_iter().for_each(|body| self.server.free_rid(body.rid));
+        if !bodies.is_empty() {
+            self.bodies.insert(column, bodies);
+        }
+    }
+
+    fn create_body(&mut self, column: ColumnPos, boxes: &[VoxelBox], boxes_hash: u64) -> Body {
+        let (server, rid) = (&mut self.server.clone(), self.server.body_create());
+        server.body_set_mode(rid, BodyMode::STATIC);
+        server.body_attach_object_instance_id(rid, self.settings.owner.to_i64() as u64);
+        let lift = IVec3::Y * boxes.last().map_or(0, |area| area.min.y);
+        for area in boxes {
+            let size = area.max - area.min;
+            let centre = vector3((area.min - lift).as_dvec3() + size.as_dvec3() / 2.0);
+            let shape = *self.shapes.entry(size).or_insert_with(|| box_shape(server, size));
+            server.body_add_shape_ex(rid, shape).transform(Transform3D::IDENTITY.translated(centre)).done();
+        }
+        let body = Body { rid, corner: VoxelPos(column.section(0).corner().0 + lift), boxes_hash };
+        body.configure(server, &self.settings);
+        body
+    }
+}
+
+impl Body {
+    fn configure(&self, server: &mut PhysicsServer3D, settings: &BodySettings) {
+        use godot::classes::physics_server_3d::BodyState;
+        server.body_set_collision_layer(self.rid, settings.layer);
+        server.body_set_collision_mask(self.rid, settings.mask);
+        server.body_set_state(
+            self.rid,
+            BodyState::TRANSFORM,
+            &settings.placement.transform_at(self.corner).to_variant(),
+        );
+        // Last, because a body in a space is rebuilt at every change.
+        if server.body_get_space(self.rid) != settings.space {
+            server.body_set_space(self.rid, settings.space);
+        }
+    }
+}
+
+fn box_shape(server: &mut PhysicsServer3D, size: IVec3) -> Rid {
+    let shape = server.box_shape_create();
+    server.shape_set_data(shape, &vector3(size.as_dvec3() / 2.0).to_variant());
+    // Jolt rounds edges by the margin, which would leave grooves between boxes.
+    server.shape_set_margin(shape, 0.0);
+    shape
+}
+
+impl Drop for Colliders {
+    fn drop(&mut self) {
+        let bodies = self.bodies.values().flatten().map(|body| body.rid);
+        bodies.chain(self.shapes.values().copied()).for_each(|rid| self.server.free_rid(rid));
+    }
+}

@@ -1,0 +1,13 @@
+//! The terrain node, and what ties its world to a scene.
+
+mod area;
+mod colliders;
+mod configuration;
+mod link;
+mod node;
+mod placement;
+mod scene;
+mod viewer;
+
+pub use link::TerrainLink;
+pub use placement::Placement;

@@ -1,0 +1,67 @@
+//! Where the voxels lie in the scene.
+
+use glam::{DAffine3, DVec3, IVec3};
+use godot::prelude::*;
+use strata_voxel::{Ray, VoxelBox, VoxelPos, WORLD_LIMIT};
+
+use crate::convert::{dvec3, vector3};
+use crate::errors::{Fallible, in_range};
+
+/// Voxel `origin` lies at the node. The two are subtracted as integers, so drawing and physics see only small numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    node: Transform3D,
+    to_node: DAffine3,
+    origin: IVec3,
+}
+
+impl Placement {
+    pub fn new(node: Transform3D, origin: IVec3) -> Self {
+        let [x, y, z] = node.basis.to_cols().map(dvec3);
+        Self { node, to_node: DAffine3::from_cols(x, y, z, dvec3(node.origin)).inverse(), origin }
+    }
+
+    /// Of a frame whose zero is the voxel's low corner.
+    pub fn transform_at(&self, voxel: VoxelPos) -> Transform3D {
+        self.node.translated_local(vector3(voxel.0.as_dvec3() - self.origin.as_dvec3()))
+    }
+
+    fn to_voxel_space(self, point: DVec3) -> Fallible<DVec3> {
+        let local = self.to_node.transform_point3(point);
+        if !local.is_finite() {
+            return Err(format!("{point} is not finite, or the terrain's scale is zero").into());
+        }
+        Ok(local + self.origin.as_dvec3())
+    }
+
+    pub fn voxel_at(&self, point: Vector3) -> Fallible<VoxelPos> {
+        Ok(VoxelPos(in_world(self.to_voxel_space(dvec3(point))?.floor())))
+    }
+
+    /// The voxels that the box overlaps; at least one, even if it is flat.
+    pub fn voxels_in(&self, area: Aabb) -> Fallible<VoxelBox> {
+        let (mut low, mut high) = (DVec3::MAX, DVec3::MIN);
+        for corner in 0..8 {
+            let weights = IVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2).as_dvec3();
+            let point = self.to_voxel_space(dvec3(area.position) + dvec3(area.size) * weights)?;
+            (low, high) = (low.min(point), high.max(point));
+        }
+        let min = in_world(low.floor());
+        Ok(VoxelBox { min, max: in_world(high.ceil()).max(min + 1) })
+    }
+
+    /// Its distances stay those of the scene.
+    pub fn ray(&self, origin: Vector3, direction: Vector3, max_distance: f64) -> Fallible<Ray> {
+        let unit =
+            dvec3(direction).try_normalize().ok_or_else(|| format!("{direction} is not a direction"))?;
+        Ok(Ray {
+            origin: self.to_voxel_space(dvec3(origin))?,
+            direction: self.to_node.transform_vector3(unit),
+            max_distance: in_range("max_distance", max_distance, 0.0, f64::INFINITY)?,
+        })
+    }
+}
+
+fn in_world(point: DVec3) -> IVec3 {
+    point.as_ivec3().clamp(IVec3::splat(-WORLD_LIMIT), IVec3::splat(WORLD_LIMIT))
+}

@@ -1,0 +1,115 @@
+use godot::classes::INode3D;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use strata_world::{MAX_DISTANCE, Viewer};
+
+use super::Placement;
+use crate::errors::{Report, in_range};
+
+const GROUP: &str = "_strata_viewers";
+const DEFAULT_VIEW_DISTANCE: i32 = 256;
+const MAX_HORIZON_DISTANCE: i32 = 65_536;
+
+/// Makes every terrain in its 3D world load around it. Distances are horizontal and in voxels.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct VoxelViewer {
+    #[export(range = (0.0, 2048.0))]
+    #[var(set)]
+    #[init(val = DEFAULT_VIEW_DISTANCE)]
+    view_distance: i32,
+    /// Reserved for far terrain. Nothing is drawn past `view_distance`.
+    #[export(range = (0.0, 65536.0))]
+    #[var(set)]
+    horizon_distance: i32,
+    /// At -1 it is the view distance.
+    #[export(range = (-1.0, 2048.0))]
+    #[var(set)]
+    #[init(val = -1)]
+    collision_distance: i32,
+    #[export]
+    #[init(val = true)]
+    requires_visuals: bool,
+    #[export]
+    #[init(val = true)]
+    requires_collisions: bool,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for VoxelViewer {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE {
+            self.base_mut().add_to_group(GROUP);
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let warning = (self.view_distance == 0 && self.collision_distance <= 0)
+            .then_some("Both distances are 0, so nothing loads.");
+        warning.into_iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl VoxelViewer {
+    #[func]
+    fn set_view_distance(&mut self, voxels: i32) {
+        self.view_distance =
+            self.checked("view_distance", voxels, 0, MAX_DISTANCE).unwrap_or(self.view_distance);
+    }
+
+    #[func]
+    fn set_horizon_distance(&mut self, voxels: i32) {
+        self.horizon_distance = self
+            .checked("horizon_distance", voxels, 0, MAX_HORIZON_DISTANCE)
+            .unwrap_or(self.horizon_distance);
+    }
+
+    #[func]
+    fn set_collision_distance(&mut self, voxels: i32) {
+        self.collision_distance =
+            self.checked("collision_distance", voxels, -1, MAX_DISTANCE).unwrap_or(self.collision_distance);
+    }
+}
+
+impl VoxelViewer {
+    fn checked(&mut self, name: &str, voxels: i32, low: i32, high: i32) -> Option<i32> {
+        self.base_mut().call_deferred("update_configuration_warnings", &[]);
+        in_range(name, voxels, low, high).report("VoxelViewer")
+    }
+}
+
+/// The viewers in the terrain's world, or else its current camera. One at no finite position is passed over.
+pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> Vec<Viewer> {
+    let Some(tree) = terrain.get_tree_or_null() else { return Vec::new() };
+    let viewer_at = |node: &Node3D, view_distance, collision_distance, draws| {
+        let eye = placement.voxel_at(node.get_global_position()).ok()?;
+        Some(Viewer {
+            eye,
+            view_distance,
+            collision_distance: if collisions { collision_distance } else { 0 },
+            draws,
+        })
+    };
+    let world = terrain.get_world_3d();
+    let nodes = tree.get_nodes_in_group(GROUP);
+    let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<VoxelViewer>().ok());
+    let nodes: Vec<_> = nodes.filter(|node| node.get_world_3d() == world).collect();
+    if nodes.is_empty() {
+        let camera = terrain.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+        return Vec::from_iter(
+            camera.and_then(|camera| viewer_at(&camera, DEFAULT_VIEW_DISTANCE, DEFAULT_VIEW_DISTANCE, true)),
+        );
+    }
+    let viewer = |node: &Gd<VoxelViewer>| {
+        let viewer = node.bind();
+        let collision_distance = match viewer.collision_distance {
+            _ if !viewer.requires_collisions => 0,
+            -1 => viewer.view_distance,
+            own => own,
+        };
+        viewer_at(node, viewer.view_distance, collision_distance, viewer.requires_visuals)
+    };
+    nodes.iter().filter_map(viewer).collect()
+}

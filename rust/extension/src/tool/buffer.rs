@@ -1,0 +1,112 @@
+use std::sync::Arc;
+
+use glam::IVec3;
+use godot::prelude::*;
+use parking_lot::Mutex;
+use strata_voxel::{Buffer, ReadVoxels, Shape, VoxelBox, VoxelPos, WriteVoxels};
+
+use super::VoxelTool;
+use super::target::Target;
+use crate::convert::{ivec3, vector3i};
+use crate::errors::{Fallible, Report};
+use crate::unbound::{Unbound, register_unbound};
+
+/// A box of voxels that belongs to no terrain, for copying and pasting.
+#[derive(GodotClass)]
+#[class(tool, init, base = RefCounted)]
+pub struct VoxelBuffer {
+    state: Arc<BufferState>,
+}
+
+impl Unbound for VoxelBuffer {
+    type State = BufferState;
+
+    fn state(&self) -> &Arc<BufferState> {
+        &self.state
+    }
+}
+
+impl VoxelBuffer {
+    pub fn register_unbound_methods() {
+        register_unbound!(VoxelBuffer {
+            fn create(x: i32, y: i32, z: i32) -> ();
+            fn get_size() -> Vector3i;
+            fn get_voxel(x: i32, y: i32, z: i32) -> i64;
+            fn set_voxel(id: i64, x: i32, y: i32, z: i32) -> ();
+            fn fill(id: i64) -> ();
+            fn fill_area(id: i64, min: Vector3i, max: Vector3i) -> ();
+            fn get_voxel_tool() -> Gd<VoxelTool>;
+            fn to_bytes() -> PackedByteArray;
+            fn set_bytes(bytes: PackedByteArray) -> ();
+        });
+    }
+
+    pub(super) fn voxels(&self) -> &Arc<Mutex<Buffer>> {
+        &self.state.0
+    }
+}
+
+/// The voxels are shared with the buffer's tools, which may outlive it.
+#[derive(Default)]
+pub struct BufferState(Arc<Mutex<Buffer>>);
+
+impl BufferState {
+    fn create(&self, x: i32, y: i32, z: i32) {
+        if let Some(buffer) = Buffer::new(IVec3::new(x, y, z)).report("VoxelBuffer.create") {
+            *self.0.lock() = buffer;
+        }
+    }
+
+    fn get_size(&self) -> Vector3i {
+        vector3i(self.0.lock().size())
+    }
+
+    fn get_voxel(&self, x: i32, y: i32, z: i32) -> i64 {
+        self.0.lock().voxel(VoxelPos::new(x, y, z)).map_or(-1, i64::from)
+    }
+
+    fn set_voxel(&self, id: i64, x: i32, y: i32, z: i32) {
+        let pos = VoxelPos::new(x, y, z);
+        let write = |buffer: &mut Buffer| -> Fallible<()> {
+            if !buffer.editable_area().contains(pos) {
+                return Err(format!("{} lies outside a buffer of size {}", pos.0, buffer.size()).into());
+            }
+            buffer.fill(&Shape::voxel(pos), Buffer::check_id(id)?);
+            Ok(())
+        };
+        let result = write(&mut self.0.lock());
+        result.report("VoxelBuffer.set_voxel");
+    }
+
+    fn fill(&self, id: i64) {
+        self.fill_box("VoxelBuffer.fill", id, VoxelBox::WORLD);
+    }
+
+    /// `max` is excluded.
+    fn fill_area(&self, id: i64, min: Vector3i, max: Vector3i) {
+        let (a, b) = (ivec3(min), ivec3(max));
+        self.fill_box("VoxelBuffer.fill_area", id, VoxelBox { min: a.min(b), max: a.max(b) });
+    }
+
+    fn fill_box(&self, member: &str, id: i64, area: VoxelBox) {
+        if let Some(id) = Buffer::check_id(id).report(member) {
+            self.0.lock().fill(&Shape::Box(area), id);
+        }
+    }
+
+    fn get_voxel_tool(&self) -> Gd<VoxelTool> {
+        VoxelTool::create(Target::Buffer(self.0.clone()))
+    }
+
+    fn to_bytes(&self) -> PackedByteArray {
+        self.0.lock().to_bytes().into()
+    }
+
+    fn set_bytes(&self, bytes: PackedByteArray) {
+        if let Some(buffer) =
+            Buffer::from_bytes(ivec3(self.get_size()), bytes.as_slice()).report("VoxelBuffer.set_bytes")
+        {
+            *self.0.lock() = buffer;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+use std::sync::Arc;
+
+use godot::classes::RandomNumberGenerator;
+use godot::prelude::*;
+use strata_worldgen::{Canvas, PassError};
+
+use super::VoxelBuffer;
+use super::pass_call::{PassCall, PassShared};
+use super::raycast_result::VoxelRaycastResult;
+use super::state::ToolState;
+use super::target::Target;
+use crate::collections::States;
+use crate::terrain::TerrainLink;
+use crate::unbound::{Unbound, register_unbound};
+
+/// Reads and edits a terrain, a buffer, or the columns of one call of a pass.
+#[derive(GodotClass)]
+#[class(tool, no_init, base = RefCounted)]
+pub struct VoxelTool {
+    state: Arc<ToolState>,
+}
+
+impl Unbound for VoxelTool {
+    type State = ToolState;
+
+    fn state(&self) -> &Arc<ToolState> {
+        &self.state
+    }
+}
+
+impl VoxelTool {
+    pub fn register_unbound_methods() {
+        register_unbound!(VoxelTool {
+            fn get_value() -> i64;
+            fn set_value(id: i64) -> ();
+            fn get_voxel(pos: Variant) -> i64;
+            fn set_voxel(pos: Variant, id: i64) -> ();
+            fn do_point(pos: Variant) -> ();
+            fn do_box(begin: Variant, end: Variant) -> ();
+            fn do_sphere(centre: Variant, radius: f64) -> ();
+            fn do_path(points: Variant, radii: Variant) -> ();
+            fn copy(pos: Variant, buffer: Option<Gd<VoxelBuffer>>) -> ();
+            fn paste(pos: Variant, buffer: Option<Gd<VoxelBuffer>>) -> ();
+            fn paste_masked(pos: Variant, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) -> ();
+            fn raycast(origin: Vector3, direction: Vector3, max_distance: f64 = 10.0, collision_mask: i64 = u32::MAX)
+                -> Option<Gd<VoxelRaycastResult>>;
+            fn is_area_editable(area: Aabb) -> bool;
+            fn get_block_id(name: GString, states: States = States::default()) -> i64;
+            fn get_main_area_min() -> Vector3i;
+            fn get_main_area_max() -> Vector3i;
+            fn get_editable_area_min() -> Vector3i;
+            fn get_editable_area_max() -> Vector3i;
+            fn get_rng() -> Gd<RandomNumberGenerator>;
+            fn retry_later(reason: GString) -> ();
+        });
+        godot::register::private::register_var::<Self, i64>("value", "get_value", "set_value", None, None);
+    }
+
+    pub(super) fn create(target: Target) -> Gd<Self> {
+        Gd::from_object(Self { state: Arc::new(ToolState::new(target)) })
+    }
+
+    pub fn for_terrain(link: Arc<TerrainLink>) -> Gd<Self> {
+        Self::create(Target::Terrain(link))
+    }
+
+    /// Gives `call` a tool that works on the canvas until it returns. Also returns the tool's first error.
+    pub fn lend<T>(
+        canvas: &mut Canvas,
+        shared: &Arc<PassShared>,
+        call: impl FnOnce(&Gd<Self>) -> T,
+    ) -> (T, Option<PassError>) {
+        let state = Arc::new(ToolState::new(Target::Pass(PassCall::new(canvas.clone(), shared.clone()))));
+        let result = call(&Gd::from_object(Self { state: state.clone() }));
+        let ended = match &state.target {
+            Target::Pass(pass) => pass.end(),
+            _ => None,
+        };
+        let ended = ended.expect("a call ends once");
+        *canvas = ended.canvas;
+        (result, ended.error)
+    }
+}
