@@ -124,6 +124,11 @@ fn page_mesh() -> Rid {
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
     arrays.set(ArrayType::VERTEX.to_index(), &vertices.to_variant());
+    // The shader replaces these, but the engine wants them there.
+    let normals: PackedVector3Array = std::iter::repeat_n(Vector3::UP, vertices.len()).collect();
+    let tangents: PackedFloat32Array = [1.0, 0.0, 0.0, 1.0].repeat(vertices.len()).into();
+    arrays.set(ArrayType::NORMAL.to_index(), &normals.to_variant());
+    arrays.set(ArrayType::TANGENT.to_index(), &tangents.to_variant());
     arrays.set(ArrayType::INDEX.to_index(), &indices.to_variant());
     let mut server = RenderingServer::singleton();
     let mesh = server.mesh_create();
