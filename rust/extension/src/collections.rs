@@ -76,6 +76,7 @@ impl Default for States {
 
 impl SimpleVar for States {}
 impl Export for States {}
+impl crate::unbound::Argument for States {}
 
 // SAFETY: as a default argument the dictionary is empty, and no method changes its argument or hands it out.
 unsafe impl GodotImmutable for States {}

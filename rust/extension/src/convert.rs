@@ -1,10 +1,12 @@
 //! Between Godot's values and Strata's.
 
 use glam::{DVec3, IVec3};
+use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use strata_voxel::VoxelPos;
+use strata_voxel::{VoxelPos, floor};
 
 use crate::errors::Fallible;
+use crate::unbound::Argument;
 
 #[inline]
 pub fn ivec3(vector: Vector3i) -> IVec3 {
@@ -26,20 +28,62 @@ pub fn vector3(vector: DVec3) -> Vector3 {
     Vector3::from_array(vector.as_vec3().to_array())
 }
 
-/// An absolute position from a `Vector3i`, which stays exact, or from a `Vector3`.
-pub fn point(value: &Variant) -> Fallible<DVec3> {
-    match value.get_type() {
-        VariantType::VECTOR3I => Ok(ivec3(value.to()).as_dvec3()),
-        VariantType::VECTOR3 if value.to::<Vector3>().is_finite() => Ok(dvec3(value.to())),
-        _ => Err(format!("a position is a Vector3i or a finite Vector3, not {value}").into()),
+/// An absolute position, given as a `Vector3i`, which stays exact, or as a `Vector3`.
+#[derive(Debug)]
+pub enum Position {
+    Voxel(IVec3),
+    Point(Vector3),
+    /// Reported by whoever uses it, which knows how errors should reach the user.
+    Wrong(Variant),
+}
+
+impl Position {
+    #[inline]
+    pub fn of(value: &Variant) -> Self {
+        match value.get_type() {
+            VariantType::VECTOR3I => Self::Voxel(ivec3(value.to())),
+            VariantType::VECTOR3 if value.to::<Vector3>().is_finite() => Self::Point(value.to()),
+            _ => Self::Wrong(value.clone()),
+        }
+    }
+
+    pub fn point(&self) -> Fallible<DVec3> {
+        match self {
+            Self::Voxel(voxel) => Ok(voxel.as_dvec3()),
+            Self::Point(point) => Ok(dvec3(*point)),
+            Self::Wrong(value) => {
+                Err(format!("a position is a Vector3i or a finite Vector3, not {value}").into())
+            }
+        }
+    }
+
+    /// The voxel that holds the position.
+    #[inline(always)]
+    pub fn voxel(&self) -> Fallible<VoxelPos> {
+        match self {
+            Self::Voxel(voxel) => Ok(VoxelPos(*voxel)),
+            _ => self.point().map(|point| VoxelPos(point.to_array().map(floor).into())),
+        }
     }
 }
 
-/// The voxel that holds a [`point`].
-#[inline]
-pub fn voxel(value: &Variant) -> Fallible<VoxelPos> {
-    match value.try_to::<Vector3i>() {
-        Ok(exact) => Ok(VoxelPos(ivec3(exact))),
-        Err(_) => point(value).map(|point| VoxelPos(point.floor().as_ivec3())),
+impl GodotConvert for Position {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl FromGodot for Position {
+    fn try_from_godot(value: Variant) -> Result<Self, ConvertError> {
+        Ok(Self::of(&value))
+    }
+}
+
+impl Argument for Position {
+    #[inline]
+    fn read(value: &Variant) -> Option<Self> {
+        Some(Self::of(value))
     }
 }

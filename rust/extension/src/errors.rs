@@ -20,6 +20,7 @@ impl<T, E: Display> Report<T> for Result<T, E> {
 }
 
 /// Refuses NaN too.
+#[inline]
 pub fn in_range<T: PartialOrd + Display + Copy>(name: &str, value: T, low: T, high: T) -> Fallible<T> {
     if (low..=high).contains(&value) {
         Ok(value)

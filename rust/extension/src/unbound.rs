@@ -4,7 +4,6 @@
 //! A class whose state is thread-safe by itself registers its hot methods here. A small cache on each thread
 //! leads from the instance pointer to that state, so only the first call binds.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
@@ -13,31 +12,72 @@ use godot::private::Storage;
 use godot::sys;
 
 pub trait Unbound: GodotClass {
-    type State: Any + Send + Sync;
+    type State: Send + Sync + 'static;
 
-    /// The instance must hold the only lasting reference, and never replace it.
+    /// The instance must never replace its state, and nothing else may keep the state alive for longer.
     fn state(&self) -> &Arc<Self::State>;
 }
 
-type Recent = Option<(sys::GDExtensionClassInstancePtr, Weak<dyn Any + Send + Sync>)>;
+type Recent = Option<(sys::GDExtensionClassInstancePtr, Weak<dyn Send + Sync>)>;
 
 thread_local!(static RECENT: RefCell<[Recent; 4]> = const { RefCell::new([None, None, None, None]) });
 
 /// # Safety
-/// `instance` must be the engine's pointer to a live instance of `C`.
+/// `instance` must be the engine's pointer to an instance of `C` that outlives the result.
 #[inline]
-pub unsafe fn state_of<C: Unbound>(instance: sys::GDExtensionClassInstancePtr) -> Arc<C::State> {
+pub unsafe fn state_of<'a, C: Unbound>(instance: sys::GDExtensionClassInstancePtr) -> &'a C::State {
+    let known = RECENT.with_borrow(|recent| {
+        // An earlier instance at this address took its state with it.
+        let entry =
+            recent.iter().flatten().find(|(pointer, state)| *pointer == instance && state.strong_count() > 0);
+        entry.map(|(_, state)| state.as_ptr().cast::<C::State>())
+    });
+    // SAFETY: a live entry is this very instance's, so its state has this type and lives as long as it does.
+    unsafe { &*known.unwrap_or_else(|| remember::<C>(instance)) }
+}
+
+/// # Safety
+/// As for [`state_of`].
+#[cold]
+unsafe fn remember<C: Unbound>(instance: sys::GDExtensionClassInstancePtr) -> *const C::State {
+    // SAFETY: the caller vouches for the pointer.
+    let state = Arc::downgrade(unsafe { godot::private::as_storage::<C>(instance) }.get().state());
+    let pointer = state.as_ptr();
     RECENT.with_borrow_mut(|recent| {
-        // An earlier instance at this address took its state with it, so its entry cannot be upgraded.
-        let mut known = recent.iter().flatten().filter(|(pointer, _)| *pointer == instance);
-        known.find_map(|(_, state)| state.upgrade()?.downcast().ok()).unwrap_or_else(|| {
-            // SAFETY: the caller vouches for the pointer.
-            let state = unsafe { godot::private::as_storage::<C>(instance) }.get().state().clone();
-            recent.rotate_right(1);
-            recent[0] = Some((instance, Arc::downgrade(&state) as _));
-            state
-        })
-    })
+        recent.rotate_right(1);
+        recent[0] = Some((instance, state));
+    });
+    pointer
+}
+
+/// Reads an argument in place. gdext copies each, and tries every conversion, in half a dozen engine calls.
+pub trait Argument: FromGodot {
+    /// `None` leaves the whole call to gdext, which converts more and names what is wrong.
+    #[inline]
+    fn read(value: &Variant) -> Option<Self> {
+        value.try_to().ok()
+    }
+}
+
+impl Argument for i32 {}
+impl Argument for i64 {}
+impl Argument for Aabb {}
+impl Argument for GString {}
+impl Argument for PackedByteArray {}
+impl Argument for Variant {}
+impl Argument for Vector2i {}
+impl Argument for Vector3 {}
+impl Argument for Vector3i {}
+impl<T: GodotClass> Argument for Option<Gd<T>> {}
+
+impl Argument for f64 {
+    #[inline]
+    fn read(value: &Variant) -> Option<Self> {
+        match value.get_type() {
+            VariantType::INT => Some(value.to::<i64>() as f64),
+            _ => value.try_to().ok(),
+        }
+    }
 }
 
 /// Registers each `fn name(parameters) -> Type;` as a call of the method of that name on the class's state.
@@ -50,9 +90,10 @@ macro_rules! register_unbound {
         const CONTEXT: CallContext = CallContext::func(stringify!($class), stringify!($name));
 
         fn defaults() -> Vec<Variant> {
-            vec![$($($default.to_variant(),)?)*]
+            vec![$($(<$type as ToGodot>::to_variant(&$default),)?)*]
         }
 
+        #[inline]
         fn forward(instance: sys::GDExtensionClassInstancePtr, ($($parameter,)*): Parameters) -> $result {
             // SAFETY: the engine calls a method only on a live instance of the class that it is registered for.
             unsafe { $crate::unbound::state_of::<$class>(instance) }.$name($($parameter),*)
@@ -66,11 +107,22 @@ macro_rules! register_unbound {
             result: sys::GDExtensionVariantPtr,
             error: *mut sys::GDExtensionCallError,
         ) {
-            // SAFETY: the engine passes `count` arguments, and room for a result and an error.
+            // SAFETY: the engine passes `count` pointers to variants, and room for a result and an error.
             unsafe {
                 godot::private::handle_fallible_varcall(&CONTEXT, &mut *error, || {
-                    let defaults = defaults();
-                    Signature::<Parameters, $result>::in_varcall(instance, &CONTEXT, arguments, count, &defaults, result, error, forward)
+                    let mut given = (0..count as usize).map(|index| &*(*arguments.add(index)).cast::<Variant>());
+                    let mut read = || Some(($(match given.next() {
+                        Some(value) => <$type as $crate::unbound::Argument>::read(value),
+                        None => None$(.or(Some($default)))?,
+                    }?,)*)).filter(|_| given.next().is_none());
+                    let Some(parameters) = read() else {
+                        return Signature::<Parameters, $result>::in_varcall(
+                            instance, &CONTEXT, arguments, count, &defaults(), result, error, forward,
+                        );
+                    };
+                    result.cast::<Variant>().write(forward(instance, parameters).to_variant());
+                    (*error).error = sys::GDEXTENSION_CALL_OK;
+                    Ok(())
                 });
             }
         }

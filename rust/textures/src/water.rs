@@ -6,7 +6,7 @@ use crate::noise::Noise;
 use crate::random::Random;
 
 const WATER: Ramp = Ramp(&[0x28648f, 0x2a6a94, 0x2d7199, 0x347b9f, 0x4289a8, 0x5899b3]);
-const WATER_ALPHA: u8 = 170;
+const WATER_ALPHA: u8 = 225;
 const SNOW: Ramp = Ramp(&[0xc4cfe0, 0xcdd7e5, 0xd5dee9, 0xdce3ec, 0xe3e8ee, 0xf1f3f3]);
 
 /// A wavering net of light, broken up so that a lake does not look paved.

@@ -58,7 +58,7 @@ fn leaves_are_a_cut_out_that_is_green_under_its_holes() {
 
 #[test]
 fn water_is_translucent() {
-    assert!(pixels(Water).iter().all(|pixel| (150..=190).contains(&pixel[3])));
+    assert!(pixels(Water).iter().all(|pixel| (200..=240).contains(&pixel[3])));
 }
 
 #[test]

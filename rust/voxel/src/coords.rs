@@ -8,6 +8,13 @@ pub const EDGE: i32 = 16;
 /// No voxel lies further from zero than this on any axis, which leaves `i32` room for every margin.
 pub const WORLD_LIMIT: i32 = 1 << 30;
 
+/// Rounds down and saturates. `f64::floor` is a library call on the oldest x86-64.
+#[inline(always)]
+pub fn floor(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from(f64::from(whole) > value))
+}
+
 /// The absolute position of a voxel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VoxelPos(pub IVec3);
@@ -153,6 +160,7 @@ impl VoxelBox {
         if self.is_empty() { (IVec3::ZERO, IVec3::ZERO) } else { (self.min >> 4, ((self.max - 1) >> 4) + 1) }
     }
 
+    #[inline]
     pub fn column_count(self) -> u64 {
         let (low, high) = self.section_range();
         (high.x - low.x) as u64 * (high.z - low.z) as u64

@@ -19,7 +19,7 @@ mod volume;
 pub use blocks::{AIR, BlockError, BlockId, BlockState, BlockTable, BlockType, Opacity};
 pub use buffer::{Buffer, BufferError};
 pub use column::{Column, SharedColumn, Surface};
-pub use coords::{ColumnPos, EDGE, Face, SectionPos, VoxelBox, VoxelPos, WORLD_LIMIT};
+pub use coords::{ColumnPos, EDGE, Face, SectionPos, VoxelBox, VoxelPos, WORLD_LIMIT, floor};
 pub use flood::flood;
 pub use layer::{Layer, UNWRITTEN};
 pub use mask::{Cell, Mask, ROWS, Stroke};

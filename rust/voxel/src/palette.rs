@@ -38,7 +38,7 @@ impl Palette {
         entries.map(|(index, &id)| (id, self.entry_mask(index))).filter(|(_, mask)| !mask.is_empty())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn paint(&mut self, stroke: Stroke, id: BlockId) {
         let index = self.ids.iter().position(|&known| known == id).unwrap_or_else(|| self.add(id));
         for (bit, plane) in self.planes.iter_mut().enumerate() {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::{BlockId, Cell, ReadVoxels, VoxelPos, WORLD_LIMIT};
+use crate::{BlockId, Cell, ReadVoxels, VoxelPos, WORLD_LIMIT, floor};
 
 /// Longer rays end here.
 pub const MAX_RAY_LENGTH: f64 = 65_536.0;
@@ -32,49 +32,122 @@ impl Ray {
             return None;
         }
         let limit = self.max_distance.min(MAX_RAY_LENGTH / self.direction.length());
-        let inverse = self.direction.recip();
-        let mut walk = Walk { voxel: self.origin.floor().as_ivec3(), normal: IVec3::ZERO, distance: 0.0 };
+        let mut walk = Walk::new(self);
         while walk.distance <= limit {
-            let pos = VoxelPos(walk.voxel).section();
-            match voxels.section(pos).filter(|section| section.ids().iter().any(|&id| stops(id))) {
-                None => self.leave_cube(&mut walk, inverse, pos.corner().0, 16),
-                Some(section) => {
-                    while VoxelPos(walk.voxel).section() == pos && walk.distance <= limit {
-                        let Walk { voxel, normal, distance } = walk;
-                        let block = section.get(Cell::of(VoxelPos(voxel)));
-                        if stops(block) {
-                            return Some(Hit { voxel: VoxelPos(voxel), block, normal, distance });
-                        }
-                        self.leave_cube(&mut walk, inverse, voxel, 1);
-                    }
+            let pos = walk.voxel().section();
+            let Some(section) =
+                voxels.section(pos).filter(|section| section.ids().iter().any(|&id| stops(id)))
+            else {
+                walk.leave_section();
+                continue;
+            };
+            while walk.distance <= limit {
+                let block = section.get(Cell::of(walk.voxel()));
+                if stops(block) {
+                    return Some(Hit {
+                        voxel: walk.voxel(),
+                        block,
+                        normal: walk.normal(),
+                        distance: walk.distance,
+                    });
+                } else if walk.step() {
+                    break;
                 }
             }
         }
         None
     }
+}
+
+/// A ray's progress along one axis.
+#[derive(Clone, Copy)]
+struct Axis {
+    origin: f64,
+    direction: f64,
+    inverse: f64,
+    step: i32,
+    voxel: i32,
+    /// The distance at which the ray leaves `voxel`.
+    exit: f64,
+}
+
+impl Axis {
+    /// Worked out afresh each time, so no error builds up.
+    #[inline(always)]
+    fn exit_from(&self, voxel: i32) -> f64 {
+        let wall = f64::from(voxel + self.step.max(0));
+        if self.inverse.is_finite() { ((wall - self.origin) * self.inverse).abs() } else { f64::INFINITY }
+    }
 
     #[inline(always)]
-    fn leave_cube(&self, walk: &mut Walk, inverse: DVec3, corner: IVec3, size: i32) {
-        let forwards = self.direction.cmpgt(DVec3::ZERO);
-        let walls = IVec3::select(forwards, corner + size, corner);
-        let exits = (walls.as_dvec3() - self.origin) * inverse;
-        let exits = DVec3::select(inverse.is_finite_mask(), exits, DVec3::INFINITY);
-        let axis = exits.min_position();
-        walk.distance = exits[axis].abs();
-        if size > 1 {
-            // Rounding must not step back, or the walk could circle between sections.
-            let reached = (self.origin + self.direction * walk.distance).floor().as_ivec3();
-            let ahead = IVec3::select(forwards, reached.max(walk.voxel), reached.min(walk.voxel));
-            walk.voxel = ahead.clamp(corner, corner + (size - 1));
-        }
-        let step = if forwards.test(axis) { 1 } else { -1 };
-        walk.voxel[axis] = walls[axis] + step.min(0);
-        walk.normal = IVec3::AXES[axis] * -step;
+    fn move_to(&mut self, voxel: i32) {
+        (self.voxel, self.exit) = (voxel, self.exit_from(voxel));
+    }
+
+    #[inline(always)]
+    fn last_in_section(&self) -> i32 {
+        if self.step > 0 { self.voxel | 15 } else { self.voxel & !15 }
     }
 }
 
 struct Walk {
-    voxel: IVec3,
-    normal: IVec3,
+    axes: [Axis; 3],
     distance: f64,
+    last_axis: Option<usize>,
+}
+
+impl Walk {
+    fn new(ray: &Ray) -> Self {
+        let axes = [0, 1, 2].map(|index| {
+            let (origin, direction) = (ray.origin[index], ray.direction[index]);
+            let step = if direction > 0.0 { 1 } else { -1 };
+            let mut axis = Axis { origin, direction, inverse: direction.recip(), step, voxel: 0, exit: 0.0 };
+            axis.move_to(floor(origin));
+            axis
+        });
+        Self { axes, distance: 0.0, last_axis: None }
+    }
+
+    #[inline(always)]
+    fn voxel(&self) -> VoxelPos {
+        VoxelPos::new(self.axes[0].voxel, self.axes[1].voxel, self.axes[2].voxel)
+    }
+
+    fn normal(&self) -> IVec3 {
+        self.last_axis.map_or(IVec3::ZERO, |index| IVec3::AXES[index] * -self.axes[index].step)
+    }
+
+    /// Returns whether the step led into another section.
+    #[inline(always)]
+    fn step(&mut self) -> bool {
+        let [x, y, z] = &self.axes;
+        match () {
+            _ if x.exit <= y.exit && x.exit <= z.exit => self.step_along(0),
+            _ if y.exit <= z.exit => self.step_along(1),
+            _ => self.step_along(2),
+        }
+    }
+
+    #[inline(always)]
+    fn step_along(&mut self, index: usize) -> bool {
+        let axis = &mut self.axes[index];
+        let leaves = axis.voxel == axis.last_in_section();
+        (self.distance, self.last_axis) = (axis.exit, Some(index));
+        axis.move_to(axis.voxel + axis.step);
+        leaves
+    }
+
+    #[inline(always)]
+    fn leave_section(&mut self) {
+        let exits = DVec3::from(self.axes.map(|axis| axis.exit_from(axis.last_in_section())));
+        let first = exits.min_position();
+        for (index, axis) in self.axes.iter_mut().enumerate() {
+            let (now, last) = (axis.voxel, axis.last_in_section());
+            // Rounding must neither step back nor leave by a second side.
+            let reached =
+                floor(axis.origin + axis.direction * exits[first]).clamp(now.min(last), now.max(last));
+            axis.move_to(if index == first { last } else { reached });
+        }
+        self.step_along(first);
+    }
 }

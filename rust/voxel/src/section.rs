@@ -83,7 +83,7 @@ impl Section {
         matches!(self.0, Storage::Uniform(only) if only == id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: Cell) -> BlockId {
         match &self.0 {
             Storage::Uniform(id) => *id,
@@ -139,18 +139,24 @@ impl Section {
         self.palette().used_entries().for_each(|(id, voxels)| visit(id, &voxels));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn paint(&mut self, stroke: Stroke, id: BlockId) {
         match (&mut self.0, stroke) {
             (_, Stroke::Whole) => *self = Self::uniform(id),
-            (Storage::Palette(palette), _) => Arc::make_mut(palette).paint(stroke, id),
+            (Storage::Palette(palette), _) => match Arc::get_mut(palette) {
+                Some(palette) => palette.paint(stroke, id),
+                None => self.paint_a_copy(stroke, id),
+            },
             (Storage::Uniform(only), _) if *only == id => {}
-            _ => {
-                let mut palette = self.palette().into_owned();
-                palette.paint(stroke, id);
-                self.0 = Storage::Palette(Arc::new(palette));
-            }
+            _ => self.paint_a_copy(stroke, id),
         }
+    }
+
+    #[inline(never)]
+    fn paint_a_copy(&mut self, stroke: Stroke, id: BlockId) {
+        let mut palette = self.palette().into_owned();
+        palette.paint(stroke, id);
+        self.0 = Storage::Palette(Arc::new(palette));
     }
 
     /// Drops unused ids, and becomes uniform if one is left.

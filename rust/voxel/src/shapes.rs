@@ -26,7 +26,7 @@ impl Shape {
         Self::Box(VoxelBox::sized(pos, IVec3::ONE))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self) -> VoxelBox {
         let around = |centre: DVec3, radius: f64| VoxelBox {
             min: (centre - radius).ceil().as_ivec3(),
@@ -40,7 +40,7 @@ impl Shape {
     }
 
     /// Calls `visit` for each section in which the shape has voxels within `area`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_stroke(&self, area: VoxelBox, mut visit: impl FnMut(SectionPos, Stroke)) {
         if area.is_empty() {
             return;
@@ -55,6 +55,11 @@ impl Shape {
             }
             return;
         }
+        self.for_each_wide_stroke(area, visit);
+    }
+
+    #[inline(never)]
+    fn for_each_wide_stroke(&self, area: VoxelBox, mut visit: impl FnMut(SectionPos, Stroke)) {
         for pos in area.sections() {
             if let Some(stroke) = Stroke::of(&self.voxels_in(pos, area)) {
                 visit(pos, stroke);
@@ -76,13 +81,24 @@ impl Shape {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn sphere(centre: DVec3, radius: f64) -> Mask {
-    let [xs, ys, zs] =
-        centre.to_array().map(|at| std::array::from_fn::<f64, 16, _>(|i| square(i as f64 - at)));
-    let nearest_y = ys.into_iter().fold(f64::MAX, f64::min);
-    Mask::from_rows(|row| {
-        let room = radius * radius - xs[row / 16] - zs[row % 16];
-        if room < nearest_y { 0 } else { (0..16).fold(0, |bits, y| bits | u16::from(ys[y] <= room) << y) }
-    })
+    let nearest = centre.clamp(DVec3::ZERO, DVec3::splat(15.0));
+    if nearest.distance_squared(centre) > square(radius) {
+        return Mask::EMPTY;
+    }
+    let [xs, zs] =
+        [centre.x, centre.z].map(|at| std::array::from_fn::<f64, 16, _>(|i| square(i as f64 - at)));
+    // Adding 2^52 leaves a small whole number in the low bits, which vectorises where a cast does not.
+    let below = |end: f64| (1u64 << ((end.clamp(0.0, 16.0) + 4_503_599_627_370_496.0).to_bits() & 31)) - 1;
+    let mut mask = Mask::EMPTY;
+    for (rows, x) in mask.slices_mut().iter_mut().zip(xs) {
+        for (bits, z) in rows.iter_mut().zip(zs) {
+            let room = square(radius) - x - z;
+            let half = room.abs().sqrt();
+            let run = below((centre.y + half).floor() + 1.0) & !below((centre.y - half).ceil());
+            *bits = if room < 0.0 { 0 } else { run as u16 };
+        }
+    }
+    mask
 }
 
 #[multiversion(targets("x86_64+avx2"))]

@@ -24,10 +24,14 @@ pub trait WriteVoxels: ReadVoxels {
     /// Told the clipped bounds of each edit once it is whole.
     fn edited(&mut self, _area: VoxelBox) {}
 
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, shape: &Shape, id: BlockId) {
         let area = shape.bounds().intersection(self.editable_area());
-        shape.for_each_stroke(area, |pos, stroke| self.paint(pos, stroke, id));
+        shape.for_each_stroke(
+            area,
+            #[inline(always)]
+            |pos, stroke| self.paint(pos, stroke, id),
+        );
         self.edited(area);
     }
 

@@ -53,6 +53,7 @@ impl State {
 
         needed.retain(|pos| !self.columns.contains_key(pos));
         (self.plan, self.missing) = (plan, needed.len());
+        self.is_loading |= self.missing > self.columns.len();
         needed
     }
 

@@ -53,6 +53,7 @@ pub(crate) struct State {
     pub is_planning: bool,
     /// Columns that the plan needs and that are not loaded.
     pub missing: usize,
+    pub is_loading: bool,
     /// Columns at this distance or further are not drawn, because the pages ran out.
     pub draw_limit: Option<u16>,
 

@@ -116,6 +116,14 @@ impl World {
         self.state.lock().scheduler.is_some()
     }
 
+    /// True from when more than half of the needed columns are missing until the work has all but caught up.
+    pub fn is_loading(&self) -> bool {
+        let mut state = self.state.lock();
+        let columns = state.columns.len();
+        state.is_loading &= 50 * state.pending_jobs() > columns;
+        state.is_loading
+    }
+
     pub fn pending_jobs(&self) -> usize {
         self.state.lock().pending_jobs()
     }

@@ -81,7 +81,7 @@ impl WriteVoxels for Canvas {
         self.editable_area
     }
 
-    #[inline]
+    #[inline(always)]
     fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
         if let Some(index) = self.column.index_around(self.reach.read, pos.column()) {
             SharedColumn::make_mut(&mut self.views[index]).section_mut(pos.0.y).paint(stroke, id);

@@ -63,8 +63,12 @@ pub struct VoxelTerrain {
     surface_only: bool,
     /// Main-thread time for streaming in each frame.
     #[export(range = (0.1, 16.0, or_greater))]
-    #[init(val = 2.0)]
+    #[init(val = 1.5)]
     frame_budget_ms: f64,
+    /// Takes its place while most of the view is missing: at the start, and after a teleport or a regeneration.
+    #[export(range = (0.1, 16.0, or_greater))]
+    #[init(val = 6.0)]
+    loading_budget_ms: f64,
 
     #[export_group(name = "Drawing")]
     #[export]
@@ -435,12 +439,13 @@ impl VoxelTerrain {
     }
 
     fn stream(&mut self) {
-        let budget =
-            Duration::try_from_secs_f64(self.frame_budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
-        let deadline = Instant::now() + budget;
+        let start = Instant::now();
         let viewers = self.tell_world();
         self.place(true);
         let world = self.link().world.clone();
+        let budget_ms = if world.is_loading() { self.loading_budget_ms } else { self.frame_budget_ms };
+        let deadline =
+            start + Duration::try_from_secs_f64(budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
         world.update(&viewers);
         for notice in self.scene().receive(&world, deadline) {
             self.announce(notice);

@@ -13,7 +13,7 @@ use super::raycast_result::VoxelRaycastResult;
 use super::target::{Locked, Target, with_voxels};
 use crate::blocks::find_id;
 use crate::collections::States;
-use crate::convert::{point, vector3i, voxel};
+use crate::convert::{Position, vector3i};
 use crate::errors::{Fallible, in_range};
 use crate::terrain::Placement;
 
@@ -40,9 +40,9 @@ impl ToolState {
         self.value.store(id, Relaxed);
     }
 
-    pub fn get_voxel(&self, pos: Variant) -> i64 {
+    pub fn get_voxel(&self, pos: Position) -> i64 {
         let id = self.run("get_voxel", |locked| {
-            let pos = voxel(&pos)?;
+            let pos = pos.voxel()?;
             Ok(match locked {
                 Locked::Pass(running, _) if !running.canvas.editable_area().contains(pos) => None,
                 _ => with_voxels!(locked, |voxels| voxels.voxel(pos)),
@@ -51,24 +51,24 @@ impl ToolState {
         id.flatten().map_or(-1, i64::from)
     }
 
-    pub fn set_voxel(&self, pos: Variant, id: i64) {
-        self.fill("set_voxel", id, || Ok([Shape::voxel(voxel(&pos)?)]));
+    pub fn set_voxel(&self, pos: Position, id: i64) {
+        self.fill("set_voxel", id, || Ok([Shape::voxel(pos.voxel()?)]));
     }
 
-    pub fn do_point(&self, pos: Variant) {
-        self.fill("do_point", self.get_value(), || Ok([Shape::voxel(voxel(&pos)?)]));
+    pub fn do_point(&self, pos: Position) {
+        self.fill("do_point", self.get_value(), || Ok([Shape::voxel(pos.voxel()?)]));
     }
 
-    pub fn do_box(&self, begin: Variant, end: Variant) {
+    pub fn do_box(&self, begin: Position, end: Position) {
         self.fill("do_box", self.get_value(), || {
-            Ok([Shape::Box(VoxelBox::spanning(voxel(&begin)?, voxel(&end)?))])
+            Ok([Shape::Box(VoxelBox::spanning(begin.voxel()?, end.voxel()?))])
         });
     }
 
-    pub fn do_sphere(&self, centre: Variant, radius: f64) {
+    pub fn do_sphere(&self, centre: Position, radius: f64) {
         self.fill("do_sphere", self.get_value(), || {
             Ok([Shape::Sphere {
-                centre: point(&centre)?,
+                centre: centre.point()?,
                 radius: in_range("a radius", radius, 0.0, MAX_RADIUS)?,
             }])
         });
@@ -77,7 +77,10 @@ impl ToolState {
     /// Both are arrays, packed or not.
     pub fn do_path(&self, points: Variant, radii: Variant) {
         self.fill("do_path", self.get_value(), || {
-            let points: Vec<_> = elements(&points)?.iter().map(point).collect::<Fallible<_>>()?;
+            let points: Vec<_> = elements(&points)?
+                .iter()
+                .map(|value| Position::of(value).point())
+                .collect::<Fallible<_>>()?;
             let radius = |value: &Variant| {
                 in_range("a radius", value.try_to_relaxed().unwrap_or(f64::NAN), 0.0, MAX_RADIUS)
             };
@@ -94,12 +97,12 @@ impl ToolState {
     }
 
     /// What is not loaded reads as air.
-    pub fn copy(&self, pos: Variant, buffer: Option<Gd<VoxelBuffer>>) {
+    pub fn copy(&self, pos: Position, buffer: Option<Gd<VoxelBuffer>>) {
         let destination = buffer.map(|buffer| buffer.bind().voxels().clone());
         let size = destination.as_ref().map(|buffer| buffer.lock().size());
         let copied = self.run("copy", |locked| {
             let mut copied = Buffer::new(size.ok_or("the buffer is null")?)?;
-            let from = VoxelBox::sized(voxel(&pos)?, copied.size());
+            let from = VoxelBox::sized(pos.voxel()?, copied.size());
             let inside = from.intersection(VoxelBox::WORLD);
             if !inside.is_empty() {
                 with_voxels!(locked, |voxels| copied.copy_from(
@@ -116,11 +119,11 @@ impl ToolState {
         }
     }
 
-    pub fn paste(&self, pos: Variant, buffer: Option<Gd<VoxelBuffer>>) {
+    pub fn paste(&self, pos: Position, buffer: Option<Gd<VoxelBuffer>>) {
         self.paste_except("paste", &pos, buffer, None);
     }
 
-    pub fn paste_masked(&self, pos: Variant, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) {
+    pub fn paste_masked(&self, pos: Position, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) {
         self.paste_except("paste_masked", &pos, buffer, skipped_id.try_into().ok());
     }
 
@@ -190,7 +193,7 @@ impl ToolState {
     }
 
     /// Runs `action` with the target locked, and reports its error once the lock is free.
-    #[inline]
+    #[inline(always)]
     fn run<T>(&self, member: &str, action: impl FnOnce(&mut Locked) -> Fallible<T>) -> Option<T> {
         let result = self.target.lock().and_then(|mut locked| action(&mut locked));
         result.map_err(|error| self.report(format!("VoxelTool.{member}: {error}"))).ok()
@@ -223,7 +226,7 @@ impl ToolState {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill<S: AsRef<[Shape]>>(&self, member: &str, id: i64, shapes: impl FnOnce() -> Fallible<S>) {
         let missed = self.run(member, |locked| {
             let (shapes, id) = (shapes()?, locked.check_id(id)?);
@@ -240,7 +243,7 @@ impl ToolState {
     fn paste_except(
         &self,
         member: &str,
-        pos: &Variant,
+        pos: &Position,
         buffer: Option<Gd<VoxelBuffer>>,
         skipped: Option<BlockId>,
     ) {
@@ -251,7 +254,7 @@ impl ToolState {
             (voxels.highest_id(skipped), voxels.clone())
         });
         let missed = self.run(member, |locked| {
-            let ((highest_id, source), to) = (source.ok_or("the buffer is null")?, voxel(pos)?);
+            let ((highest_id, source), to) = (source.ok_or("the buffer is null")?, pos.voxel()?);
             locked.check_id(highest_id.into())?;
             with_voxels!(locked, |voxels| {
                 let sections = checked_size([VoxelBox::sized(to, source.size())], voxels.editable_area())?;
@@ -276,7 +279,7 @@ impl ToolState {
 }
 
 /// How many sections the parts of an edit touch.
-#[inline]
+#[inline(always)]
 fn checked_size(parts: impl IntoIterator<Item = VoxelBox>, editable: VoxelBox) -> Fallible<u64> {
     let sections = parts
         .into_iter()

@@ -24,7 +24,7 @@ pub enum Locked<'a> {
 }
 
 impl Target {
-    #[inline]
+    #[inline(always)]
     pub fn lock(&self) -> Fallible<Locked<'_>> {
         Ok(match self {
             Self::Terrain(link) => Locked::Terrain(link.current_world()?.voxels()),
@@ -44,7 +44,7 @@ impl Locked<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_id(&self, id: i64) -> Fallible<BlockId> {
         Ok(match self.blocks() {
             Some(blocks) => blocks.check_id(id)?,

@@ -10,6 +10,7 @@ use super::raycast_result::VoxelRaycastResult;
 use super::state::ToolState;
 use super::target::Target;
 use crate::collections::States;
+use crate::convert::Position;
 use crate::terrain::TerrainLink;
 use crate::unbound::{Unbound, register_unbound};
 
@@ -33,16 +34,16 @@ impl VoxelTool {
         register_unbound!(VoxelTool {
             fn get_value() -> i64;
             fn set_value(id: i64) -> ();
-            fn get_voxel(pos: Variant) -> i64;
-            fn set_voxel(pos: Variant, id: i64) -> ();
-            fn do_point(pos: Variant) -> ();
-            fn do_box(begin: Variant, end: Variant) -> ();
-            fn do_sphere(centre: Variant, radius: f64) -> ();
+            fn get_voxel(pos: Position) -> i64;
+            fn set_voxel(pos: Position, id: i64) -> ();
+            fn do_point(pos: Position) -> ();
+            fn do_box(begin: Position, end: Position) -> ();
+            fn do_sphere(centre: Position, radius: f64) -> ();
             fn do_path(points: Variant, radii: Variant) -> ();
-            fn copy(pos: Variant, buffer: Option<Gd<VoxelBuffer>>) -> ();
-            fn paste(pos: Variant, buffer: Option<Gd<VoxelBuffer>>) -> ();
-            fn paste_masked(pos: Variant, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) -> ();
-            fn raycast(origin: Vector3, direction: Vector3, max_distance: f64 = 10.0, collision_mask: i64 = u32::MAX)
+            fn copy(pos: Position, buffer: Option<Gd<VoxelBuffer>>) -> ();
+            fn paste(pos: Position, buffer: Option<Gd<VoxelBuffer>>) -> ();
+            fn paste_masked(pos: Position, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) -> ();
+            fn raycast(origin: Vector3, direction: Vector3, max_distance: f64 = 10.0, collision_mask: i64 = 0xffff_ffff)
                 -> Option<Gd<VoxelRaycastResult>>;
             fn is_area_editable(area: Aabb) -> bool;
             fn get_block_id(name: GString, states: States = States::default()) -> i64;
@@ -70,9 +71,9 @@ impl VoxelTool {
         shared: &Arc<PassShared>,
         call: impl FnOnce(&Gd<Self>) -> T,
     ) -> (T, Option<PassError>) {
-        let state = Arc::new(ToolState::new(Target::Pass(PassCall::new(canvas.clone(), shared.clone()))));
-        let result = call(&Gd::from_object(Self { state: state.clone() }));
-        let ended = match &state.target {
+        let tool = Self::create(Target::Pass(PassCall::new(canvas.clone(), shared.clone())));
+        let result = call(&tool);
+        let ended = match &tool.bind().state.target {
             Target::Pass(pass) => pass.end(),
             _ => None,
         };

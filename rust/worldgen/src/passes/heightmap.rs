@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::task::{Poll, Waker};
 
-use strata_voxel::{AIR, BlockId, EDGE, Mask, ROWS, ReadVoxels, Stroke, Surface, WriteVoxels};
+use strata_voxel::{AIR, BlockId, EDGE, Mask, ROWS, ReadVoxels, Stroke, Surface, WriteVoxels, floor};
 
 use crate::{Canvas, FarArea, FarSampler, Noise, Pass, PassError};
 
@@ -56,9 +56,7 @@ impl Heightmap {
         self.noise.fill(spots, &mut values);
         let ground = |value: f32| {
             let height = self.start + self.range * (f64::from(value) + 1.0) / 2.0;
-            // `ceil` is a library call on the oldest x86-64.
-            let whole = height as i32;
-            whole.saturating_add(i32::from(f64::from(whole) < height)).clamp(ys.start, ys.end)
+            floor(-height).saturating_neg().clamp(ys.start, ys.end)
         };
         values.into_iter().map(ground).collect()
     }
@@ -139,11 +137,11 @@ fn paint_runs(canvas: &mut Canvas, id: BlockId, over: Over, run: impl Fn(usize) 
         }
     }
     for y in any.0 >> 4..(any.1 + 15) >> 4 {
-        let (pos, floor) = (canvas.column().section(y), y * EDGE);
-        let voxels = if all.0 <= floor && floor + EDGE <= all.1 {
+        let (pos, bottom) = (canvas.column().section(y), y * EDGE);
+        let voxels = if all.0 <= bottom && bottom + EDGE <= all.1 {
             Mask::FULL
         } else {
-            Mask::from_rows(|row| Mask::span(runs[row].start - floor, runs[row].end.saturating_sub(floor)))
+            Mask::from_rows(|row| Mask::span(runs[row].start - bottom, runs[row].end.saturating_sub(bottom)))
         };
         let voxels = match canvas.section(pos) {
             Some(section) if over == Over::Air => voxels & section.mask_where(|old| old == AIR),
