@@ -1,0 +1,6 @@
+//! The commands that run Godot.
+
+pub mod bench;
+pub mod demo;
+mod report;
+pub mod test;

@@ -1,0 +1,53 @@
+//! `cargo xtask`: builds, tests, benchmarks and runs Strata. `docs/development.md` is its manual.
+
+mod cache;
+mod commands;
+mod display;
+mod files;
+mod gdtoolkit;
+mod godot;
+mod judge;
+mod library;
+mod packages;
+mod process;
+mod project;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::workspace::Workspace;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  build           build the release library into addons/strata/bin
+  demo            build and run the demo; with no display, save a screenshot of it
+  test [FILTER]   run every check, or only the Godot test files whose path contains FILTER
+  bench [FILTER]  run the Rust and GDScript benchmarks";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    dispatch(&arguments).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn dispatch(arguments: &[&str]) -> Result<ExitCode> {
+    match arguments {
+        [] | ["help"] | [.., "--help" | "-h"] => println!("{USAGE}"),
+        ["build"] => library::build(&Workspace::locate()?)?,
+        ["demo"] => commands::demo::run(&Workspace::locate()?)?,
+        ["test", filter @ ..] if filter.len() <= 1 => {
+            return Ok(commands::test::run(&Workspace::locate()?, filter.first().copied()));
+        }
+        ["bench", filter @ ..] if filter.len() <= 1 => {
+            commands::bench::run(&Workspace::locate()?, filter.first().copied())?;
+        }
+        _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
+    }
+    Ok(ExitCode::SUCCESS)
+}
