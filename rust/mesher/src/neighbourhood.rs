@@ -29,27 +29,9 @@ impl Opaque {
     pub fn gather(sections: &Neighbourhood, blocks: &BlockTable) -> Self {
         let mut rows = [[[0; 18]; 18]; 3];
         for (y, rows) in (-1..).zip(&mut rows) {
-            // The first row that is taken, where it goes, and how many follow it.
-            const PARTS: [(usize, usize, usize); 3] = [(15, 0, 1), (0, 1, 16), (0, 17, 1)];
-            for (x, (from_x, to_x, count_x)) in (-1..).zip(PARTS) {
-                let mut copy = |z, (from_z, to_z, count_z): (usize, usize, usize)| {
-                    let section = sections.at(IVec3::new(x, y, z));
-                    let targets = rows[to_x..][..count_x].iter_mut().map(|rows| &mut rows[to_z..][..count_z]);
-                    match *section.ids() {
-                        [only] if blocks.is_opaque(only) => targets.for_each(|rows| rows.fill(u16::MAX)),
-                        [_] => {}
-                        _ => {
-                            let mask = section.mask_where(|id| blocks.is_opaque(id));
-                            for (rows, source) in targets.zip(&mask.slices()[from_x..]) {
-                                rows.copy_from_slice(&source[from_z..][..count_z]);
-                            }
-                        }
-                    }
-                };
-                copy(-1, PARTS[0]);
-                copy(0, PARTS[1]);
-                copy(1, PARTS[2]);
-            }
+            copy_slices::<1>(sections, blocks, [-1, y], 15, &mut rows[..1]);
+            copy_slices::<16>(sections, blocks, [0, y], 0, &mut rows[1..17]);
+            copy_slices::<1>(sections, blocks, [1, y], 0, &mut rows[17..]);
         }
         let [below, level, above] = rows.each_mut().map(|rows| rows.as_flattened_mut());
         for ((below, level), above) in below.iter_mut().zip(&*level).zip(above) {
@@ -67,5 +49,26 @@ impl Opaque {
             slice.copy_from_slice(&rows[z..z + 16]);
         }
         mask
+    }
+}
+
+/// Fills `N` padded slices from the three sections at this x and y.
+#[inline(always)]
+fn copy_slices<const N: usize>(
+    sections: &Neighbourhood,
+    blocks: &BlockTable,
+    [x, y]: [i32; 2],
+    first: usize,
+    padded: &mut [[u16; 18]],
+) {
+    for z in -1..=1 {
+        let slices = sections.at(IVec3::new(x, y, z)).slices_where::<N>(first, |id| blocks.is_opaque(id));
+        for (padded, rows) in padded.iter_mut().zip(&slices) {
+            match z {
+                -1 => padded[0] = rows[15],
+                0 => padded[1..17].copy_from_slice(rows),
+                _ => padded[17] = rows[0],
+            }
+        }
     }
 }

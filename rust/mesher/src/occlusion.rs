@@ -4,6 +4,7 @@
 //! both that share an edge with the face are opaque (Lysenko 2013).
 
 use strata_voxel::{Cell, Face, Mask};
+use wide::u16x8;
 
 use crate::Rectangle;
 use crate::neighbourhood::Opaque;
@@ -46,6 +47,8 @@ impl Occlusion {
     /// In the form of [`Rectangle::occlusion`].
     #[inline(always)]
     pub fn at(&self, cell: Cell) -> u8 {
-        self.0.as_flattened().iter().rfold(0, |bits, plane| (bits << 1) | u8::from(plane.get(cell)))
+        let planes = self.0.as_flattened();
+        let rows = u16x8::from_array(std::array::from_fn(|plane| planes[plane].0[cell.row as usize]));
+        (rows << (15 - u32::from(cell.y))).to_bitmask() as u8
     }
 }

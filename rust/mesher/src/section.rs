@@ -38,15 +38,15 @@ pub fn mesh_section(sections: &Neighbourhood<'_>, blocks: &BlockTable) -> Sectio
     let mut occlusion = Occlusion::NONE;
 
     for (opacity, quads) in DRAWN_OPACITIES.into_iter().zip(&mut mesh.0) {
-        if section.ids().iter().all(|&id| blocks.opacity(id) != opacity) {
-            continue;
-        }
+        let mut ids = section.ids().iter().filter(|&&id| blocks.opacity(id) == opacity);
+        let Some(&first_id) = ids.next() else { continue };
+        let only_id = ids.next().is_none().then_some(first_id);
         let voxels = section.mask_where(|id| blocks.opacity(id) == opacity);
         if opacity == Opacity::Translucent {
             // Dark corners would lie on the surface of water instead of under it.
             occlusion = Occlusion::NONE;
         }
-        quads.reserve(256);
+        quads.reserve(512);
         for face in Face::ALL {
             let mut visible = voxels & !opaque.at(face.normal());
             if opacity != Opacity::Opaque {
@@ -67,7 +67,11 @@ pub fn mesh_section(sections: &Neighbourhood<'_>, blocks: &BlockTable) -> Sectio
                 face,
                 #[inline(always)]
                 |cell, size| {
-                    let (voxel, block) = ([cell.row / 16, cell.y, cell.row % 16], section.get(cell));
+                    let voxel = [cell.row / 16, cell.y, cell.row % 16];
+                    let block = only_id.unwrap_or_else(
+                        #[inline(always)]
+                        || section.get(cell),
+                    );
                     quads.push(Rectangle { voxel, face, size, occlusion: occlusion.at(cell), block }.into());
                 },
             );

@@ -73,6 +73,11 @@ impl Mask {
         mask
     }
 
+    #[inline(always)]
+    pub fn from_slices(slices: [[u16; 16]; 16]) -> Self {
+        Self(bytemuck::cast(slices))
+    }
+
     /// The rows as `[x][z]`.
     #[inline(always)]
     pub fn slices(&self) -> &[[u16; 16]; 16] {

@@ -22,20 +22,23 @@ impl Palette {
         self.ids[self.planes.iter().rfold(0, |index, plane| index << 1 | usize::from(plane.get(cell)))]
     }
 
+    /// An entry's voxels in `N` slices along x, from `first` on.
     #[inline(always)]
-    pub fn entry_mask(&self, index: usize) -> Mask {
-        let mut mask = Mask::FULL;
+    pub fn entry_slices<const N: usize>(&self, index: usize, first: usize) -> [[u16; 16]; N] {
+        let mut slices = [[u16::MAX; 16]; N];
         for (bit, plane) in self.planes.iter().enumerate() {
-            let flip = !spread(index >> bit);
-            mask.0.iter_mut().zip(&plane.0).for_each(|(row, bits)| *row &= bits ^ flip);
+            let (flip, plane) = (!spread(index >> bit), plane.slices()[first..first + N].as_flattened());
+            slices.as_flattened_mut().iter_mut().zip(plane).for_each(|(row, bits)| *row &= bits ^ flip);
         }
-        mask
+        slices
     }
 
     /// The entries that some voxel uses, with their voxels.
     pub fn used_entries(&self) -> impl Iterator<Item = (BlockId, Mask)> {
         let entries = self.ids.iter().enumerate();
-        entries.map(|(index, &id)| (id, self.entry_mask(index))).filter(|(_, mask)| !mask.is_empty())
+        entries
+            .map(|(index, &id)| (id, Mask::from_slices(self.entry_slices(index, 0))))
+            .filter(|(_, mask)| !mask.is_empty())
     }
 
     #[inline(always)]

@@ -106,20 +106,35 @@ impl Section {
     /// The voxels whose id passes `test`.
     #[inline(always)]
     pub fn mask_where(&self, test: impl Fn(BlockId) -> bool) -> Mask {
+        Mask::from_slices(self.slices_where(0, test))
+    }
+
+    /// `N` slices of [`Self::mask_where`], from `first` on.
+    #[inline(always)]
+    pub fn slices_where<const N: usize>(
+        &self,
+        first: usize,
+        test: impl Fn(BlockId) -> bool,
+    ) -> [[u16; 16]; N] {
         let ids = self.ids();
         let passing = ids.iter().filter(|&&id| test(id)).count();
         // Gather whichever side has fewer entries.
         let inverted = 2 * passing > ids.len();
-        let mut mask = if inverted { Mask::FULL } else { Mask::EMPTY };
+        let mut slices = [[if inverted { u16::MAX } else { 0 }; 16]; N];
         if passing != 0 && passing != ids.len() {
             let palette = self.palette();
             for (index, &id) in ids.iter().enumerate() {
                 if test(id) != inverted {
-                    mask = mask ^ palette.entry_mask(index);
+                    let entry = palette.entry_slices::<N>(index, first);
+                    slices
+                        .as_flattened_mut()
+                        .iter_mut()
+                        .zip(entry.as_flattened())
+                        .for_each(|(row, bits)| *row ^= bits);
                 }
             }
         }
-        mask
+        slices
     }
 
     /// The voxels that hold the same id as their neighbour past `face`. Those at the border say nothing.

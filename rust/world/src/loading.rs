@@ -65,6 +65,7 @@ impl State {
         if column.colliders.is_some() {
             self.outbox.remove_colliders(pos);
         }
+        self.discarded.push(column);
         self.edits.pack(pos);
         self.outbox.notify(Event::Unloaded(pos));
     }

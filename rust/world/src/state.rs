@@ -60,6 +60,8 @@ pub(crate) struct State {
     pub columns: FxHashMap<ColumnPos, LiveColumn>,
     /// One bit for each column that was ever loaded, in squares of 8 x 8.
     pub visited: FxHashMap<ColumnPos, u64>,
+    /// Unloaded columns, which a worker frees outside the lock.
+    pub discarded: Vec<LiveColumn>,
     pub edits: Edits,
     pub changes: Changes,
 
@@ -84,6 +86,7 @@ impl State {
 
     pub fn has_jobs_for_workers(&self) -> bool {
         self.plan_is_stale
+            || !self.discarded.is_empty()
             || self.changes.for_workers.is_some()
             || !self.sight_queue.is_empty()
             || !self.build_queue.is_empty()

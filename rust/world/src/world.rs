@@ -18,6 +18,7 @@ use crate::{Event, LiveVoxels, Settings, Statistics, Viewer};
 const SECTIONS_MESHED_IN_FRAME: usize = 128;
 /// Sight checks between chances for others to take the lock.
 const SIGHT_CHECKS_PER_LOCK: usize = 32;
+const COLUMNS_FREED_PER_JOB: usize = 256;
 
 /// Any thread may call any method.
 pub struct World {
@@ -216,6 +217,11 @@ impl Work for World {
             let mut state = self.state.lock();
             state.running_builds -= 1;
             state.outbox.add_built(built);
+        } else if !state.discarded.is_empty() {
+            let kept = state.discarded.len().saturating_sub(COLUMNS_FREED_PER_JOB);
+            let discarded = state.discarded.split_off(kept);
+            drop(state);
+            drop(discarded);
         } else {
             let scheduler = state.scheduler.clone();
             drop(state);
