@@ -1,0 +1,34 @@
+extends RefCounted
+## Runs another headless Godot, for what ends a process or needs a fresh one.
+
+const TIME_LIMIT_MSEC := 90_000
+const TROUBLE := "(?m)^.*(ERROR:|WARNING:|[Ll]eaked|still in use|panic|crashed).*$"
+
+## -1 if it had to be killed.
+var exit_code := -1
+var output := ""
+
+
+func run(project: String, arguments: Array) -> void:
+	var common := ["--headless", "--path", ProjectSettings.globalize_path(project)]
+	var child := OS.execute_with_pipe(OS.get_executable_path(), common + arguments, false)
+	var deadline := Time.get_ticks_msec() + TIME_LIMIT_MSEC
+	while OS.is_process_running(child.pid):
+		if Time.get_ticks_msec() > deadline:
+			OS.kill(child.pid)
+			return
+		_drain(child)
+		OS.delay_msec(10)
+	_drain(child)
+	exit_code = OS.get_process_exit_code(child.pid)
+
+
+## The lines that are errors, warnings or leaks.
+func troubles() -> Array:
+	var matches := RegEx.create_from_string(TROUBLE).search_all(output)
+	return matches.map(func(found: RegExMatch) -> String: return found.get_string())
+
+
+func _drain(child: Dictionary) -> void:
+	for pipe: FileAccess in [child.stdio, child.stderr]:
+		output += pipe.get_buffer(1 << 16).get_string_from_utf8()
