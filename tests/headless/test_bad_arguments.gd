@@ -108,12 +108,14 @@ func test_integers_past_32_bits() -> void:
 	check_eq(buffer_of(Vector3i.ONE).get_voxel(1 << 32, 0, 0), -1)
 
 
-func test_a_mask_of_all_bits_is_taken_as_the_engine_takes_it() -> void:
+func test_a_mask_of_all_bits_may_be_negative() -> void:
 	var terrain := add_terrain()
 	terrain.collision_layer = ~2
 	terrain.collision_mask = -1
-	check_eq([terrain.collision_layer, terrain.collision_mask], [0xFFFFFFFD, 0xFFFFFFFF])
-	check_eq(block_type("rock", {"collision_mask": -1}).collision_mask, 0xFFFFFFFF)
+	check_eq([terrain.collision_layer & 7, terrain.collision_mask & 7], [5, 7])
+	terrain.library = library_of([block_type("rock", {"collision_mask": -1})])
+	await generated(terrain)
+	check(terrain.get_voxel_tool().raycast(Vector3.UP, Vector3.DOWN, 5, 1 << 31) != null)
 
 
 func test_viewer_distances() -> void:

@@ -66,10 +66,11 @@ func test_a_type_added_later_can_be_placed_at_once() -> void:
 	check_eq((await generated(terrain)).count(2), 1)
 
 
-func test_a_type_appended_in_place_counts() -> void:
+func test_a_type_appended_in_place_is_refused_aloud() -> void:
 	var library := library_of(["rock"])
+	expect_message("read-only")
 	library.types.append(block_type("gold"))
-	check_eq(library.get_id_count(), 3)
+	check_eq(library.get_id_count(), 2)
 
 
 func test_a_changed_handler_reads_the_library() -> void:

@@ -62,7 +62,7 @@ func test_edits_follow_their_names_into_a_reordered_library() -> void:
 	tool.set_voxel(EDIT, library.get_id("gold"))
 	tool.set_voxel(EDIT + Vector3i.UP, library.get_id("door", {"open": true}))
 	await settle(_terrain)
-	var reordered := library.types
+	var reordered := library.types.duplicate()
 	reordered.reverse()
 	library.types = reordered
 	await settle(_terrain)

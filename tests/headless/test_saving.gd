@@ -82,6 +82,7 @@ func test_a_scene_round_trips() -> void:
 	viewer.owner = terrain
 	await settle(terrain)
 	var expected := await generated(terrain)
+	var child_count := terrain.get_child_count(true)
 	var scene := PackedScene.new()
 	check_eq(scene.pack(terrain), OK)
 	remove_child(terrain)
@@ -91,7 +92,8 @@ func test_a_scene_round_trips() -> void:
 		add_child(copy)
 		for property: String in settings:
 			check_eq(copy.get(property), settings[property], property)
-		check_eq(copy.get_child_count(true), 1, "the terrain adds no nodes")
+		check_eq(copy.get_child_count(), 1, "only the viewer")
+		check_eq(copy.get_child_count(true), child_count, "no internal node is doubled")
 		check_eq([copy.get_child(0).view_distance, copy.get_child(0).collision_distance], [32, 8])
 		await settle(copy)
 		check(statistic(copy, "quads") > 0)

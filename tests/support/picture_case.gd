@@ -86,7 +86,6 @@ func add_cube(centre: Vector3, size: Vector3, color := Color.WHITE) -> MeshInsta
 	cube.material_override = StandardMaterial3D.new()
 	cube.material_override.albedo_color = color
 	# As for a rough block.
-	cube.material_override.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
 	cube.material_override.metallic_specular = 0.1
 	cube.position = centre
 	viewport.add_child(cube)
