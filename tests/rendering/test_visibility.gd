@@ -43,7 +43,9 @@ func test_pixels_equal_those_of_meshing_everything() -> void:
 		var sections := statistic(terrain, "meshed_sections")
 		terrain.surface_only = false
 		var expected := await settled_picture(terrain, title + "_everything")
-		check_eq(different_pixels(image, expected), 0, title)
+		# Where two faces tie in depth on their shared edge, the order of drawing picks one.
+		check_near(different_pixels(image, expected), 0, 2, title)
+		check_eq(background_pixels(image), background_pixels(expected), title)
 		if title == "above":
 			check(sections < statistic(terrain, "meshed_sections"), "something was left out")
 		else:
