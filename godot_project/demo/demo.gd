@@ -14,6 +14,8 @@ const SPAWN_AREA_REACH := Vector3(32, 40, 32)
 const VANTAGE_HEIGHT := 25.0
 const VANTAGE_PITCH := deg_to_rad(-13.0)
 
+var _spawn_area: VoxelArea
+
 @onready var _terrain: VoxelTerrain = $VoxelTerrain
 @onready var _sun: DirectionalLight3D = $Sun
 @onready var _player: Player = $Player
@@ -46,9 +48,6 @@ func _photograph(view: Transform3D, path: String) -> void:
 	_player.turn_head(view.basis.get_euler().y, VANTAGE_PITCH)
 	_player.flying = true
 	await _load_around_player()
-	# The area may be ready at once, before the terrain has seen the viewer and queued its work.
-	await get_tree().process_frame
-	await get_tree().process_frame
 	while _terrain.get_statistics().pending_jobs > 0:
 		await get_tree().process_frame
 	_statistics.hide()
@@ -59,6 +58,7 @@ func _photograph(view: Transform3D, path: String) -> void:
 
 func _load_around_player() -> void:
 	var box := AABB(_player.global_position - SPAWN_AREA_REACH, SPAWN_AREA_REACH * 2.0)
-	var area := _terrain.load_area(box)
-	_loading_screen.open(area)
-	await area.wait()
+	_spawn_area = _terrain.load_area(box)
+	_loading_screen.open(_spawn_area)
+	await _spawn_area.wait()
+	_spawn_area = null

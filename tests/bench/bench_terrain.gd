@@ -84,14 +84,15 @@ func _settle(title: String) -> void:
 ## Runs the terrain by hand, to time it apart from the rest of the frame.
 func _fly() -> void:
 	var frames_ms := []
+	var ticker := _terrain.get_child(0, true)
+	ticker.set_process(false)
 	for _frame in FLIGHT_FRAMES:
 		_viewer.position.x += FLIGHT_SPEED / 60.0
 		var start := Time.get_ticks_usec()
-		_terrain.notification(Node.NOTIFICATION_INTERNAL_PROCESS)
+		ticker.notification(Node.NOTIFICATION_PROCESS)
 		frames_ms.append((Time.get_ticks_usec() - start) / 1000.0)
-		_terrain.set_process_internal(false)
 		await process_frame
-	_terrain.set_process_internal(true)
+	ticker.set_process(true)
 	frames_ms.sort()
 	var row := [frames_ms[FLIGHT_FRAMES >> 1], frames_ms[int(FLIGHT_FRAMES * 0.99)]]
 	print("flight: the terrain takes %.2f ms of a frame (median), %.2f ms (99th percentile)" % row)

@@ -37,15 +37,16 @@ func test_pixels_equal_those_of_meshing_everything() -> void:
 	}
 	for title: String in views:
 		var terrain := _world()
+		# One draw call: between two, the engine's order decides where faces tie on a shared edge.
+		terrain.bounds_min = Vector3i(-64, -999, -64)
+		terrain.bounds_max = Vector3i(64, 999, 64)
 		add_sun(Vector3(-1, -2, -0.5))
 		look(views[title][0], views[title][1])
 		var image := await settled_picture(terrain, title)
 		var sections := statistic(terrain, "meshed_sections")
 		terrain.surface_only = false
 		var expected := await settled_picture(terrain, title + "_everything")
-		# Where two faces tie in depth on their shared edge, the order of drawing picks one.
-		check_near(different_pixels(image, expected), 0, 2, title)
-		check_eq(background_pixels(image), background_pixels(expected), title)
+		check_eq(different_pixels(image, expected), 0, title)
 		if title == "above":
 			check(sections < statistic(terrain, "meshed_sections"), "something was left out")
 		else:

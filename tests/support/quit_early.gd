@@ -3,6 +3,9 @@ extends SceneTree
 
 const TerrainCase := preload("res://tests/support/terrain_case.gd")
 
+# A member, since Godot leaks the locals of any function that is still waiting at exit.
+var _area: VoxelArea
+
 
 func _initialize() -> void:
 	var kind := OS.get_cmdline_user_args()[0]
@@ -20,12 +23,13 @@ func _initialize() -> void:
 	root.add_child(terrain)
 	root.add_child(VoxelViewer.new())
 	await process_frame
-	_wait_for_ever(terrain.load_area(AABB(Vector3.ONE * 5000, Vector3.ONE * 2000)))
+	_area = terrain.load_area(AABB(Vector3.ONE * 5000, Vector3.ONE * 2000))
+	_wait_for_ever()
 	while not started.try_wait():
 		await process_frame
 	print("quitting")
 	quit()
 
 
-func _wait_for_ever(area: VoxelArea) -> void:
-	await area.wait()
+func _wait_for_ever() -> void:
+	await _area.wait()

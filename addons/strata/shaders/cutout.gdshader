@@ -1,5 +1,5 @@
 shader_type spatial;
-render_mode cull_disabled;
+render_mode cull_disabled, diffuse_burley;
 
 #include "terrain.gdshaderinc"
 

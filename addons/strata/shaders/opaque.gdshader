@@ -1,4 +1,5 @@
 shader_type spatial;
+render_mode diffuse_burley;
 
 #include "terrain.gdshaderinc"
 

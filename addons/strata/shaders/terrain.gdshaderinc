@@ -3,7 +3,7 @@
 
 // The terrain sets these four.
 uniform highp usampler2DArray strata_pages : filter_nearest;
-uniform sampler2DArray strata_textures : source_color, filter_nearest_mipmap_anisotropic, repeat_enable;
+uniform sampler2DArray strata_textures : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
 uniform sampler2D strata_colors : source_color, filter_nearest;
 uniform sampler2D strata_faces : filter_nearest;
 
@@ -71,6 +71,16 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 	return result;
 }
 
+// Sharp texels with edges one pixel soft. A nearest filter would not do: some drivers ignore it beside anisotropy.
+vec4 strata_texel(vec2 uv, vec2 uv_dx, vec2 uv_dy, float layer) {
+	vec2 size = vec2(textureSize(strata_textures, 0).xy);
+	vec2 pixel = clamp((abs(uv_dx) + abs(uv_dy)) * size, 0.00001, 1.0);
+	vec2 at = fract(uv) * size;
+	vec2 seam = round(at);
+	vec2 sharp = clamp(seam + clamp((at - seam) / pixel, -0.5, 0.5), vec2(0.5), size - 0.5);
+	return textureGrad(strata_textures, vec3(sharp / size, layer), uv_dx, uv_dy);
+}
+
 float strata_openness(vec4 corners, vec2 at) {
 	vec2 edges = mix(corners.xz, corners.yw, clamp(at.x, 0.0, 1.0));
 	return 1.0 - strata_occlusion_strength * mix(edges.x, edges.y, clamp(at.y, 0.0, 1.0));
@@ -91,7 +101,7 @@ float strata_openness(vec4 corners, vec2 at) {
 
 // Sets ALBEDO, ROUGHNESS, SPECULAR, EMISSION and AO, and leaves the tinted texel in `strata_albedo`.
 #define STRATA_FRAGMENT \
-	vec4 strata_albedo = strata_color * texture(strata_textures, vec3(UV, strata_block.x)); \
+	vec4 strata_albedo = strata_color * strata_texel(UV, dFdx(UV), dFdy(UV), strata_block.x); \
 	ALBEDO = strata_albedo.rgb; \
 	ROUGHNESS = strata_block.y; \
 	SPECULAR = 0.5 - 0.4 * strata_block.y; \

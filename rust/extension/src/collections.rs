@@ -74,9 +74,24 @@ impl Default for States {
     }
 }
 
+impl PartialEq for States {
+    /// A dictionary that is assigned again may have been changed in place, so it always counts as new.
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
 impl SimpleVar for States {}
 impl Export for States {}
 impl crate::unbound::Argument for States {}
 
 // SAFETY: as a default argument the dictionary is empty, and no method changes its argument or hands it out.
 unsafe impl GodotImmutable for States {}
+
+/// Of any array, packed or not.
+pub fn elements(array: &Variant) -> Option<Vec<Variant>> {
+    let list = array
+        .try_to::<AnyArray>()
+        .or_else(|_| array.try_to_relaxed::<VarArray>().map(Array::upcast_any_array));
+    Some(list.ok()?.iter_shared().collect())
+}

@@ -28,6 +28,12 @@ pub fn vector3(vector: DVec3) -> Vector3 {
     Vector3::from_array(vector.as_vec3().to_array())
 }
 
+/// Scripts' integers are taken whole, since gdext would abort the caller over one that does not fit.
+#[inline]
+pub fn saturated(number: i64) -> i32 {
+    number.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}
+
 /// An absolute position, given as a `Vector3i`, which stays exact, or as a `Vector3`.
 #[derive(Debug)]
 pub enum Position {

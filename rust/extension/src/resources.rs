@@ -3,6 +3,13 @@
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
+/// Returns whether the value was new. A setter that is given the same again should not regenerate a world.
+pub fn replace_if_new<T: PartialEq>(setting: &mut T, value: T) -> bool {
+    let is_new = *setting != value;
+    *setting = value;
+    is_new
+}
+
 /// Calls `listener` when any of `new` changes, and no longer for `old`.
 pub fn rewatch<T: Inherits<Resource>>(
     listener: &Callable,
@@ -30,16 +37,19 @@ macro_rules! changing_setters {
             $(
                 #[func]
                 fn $setter(&mut self, $field: $type) {
-                    self.$field = $field;
-                    self.base_mut().emit_changed();
+                    if $crate::resources::replace_if_new(&mut self.$field, $field) {
+                        self.base_mut().emit_changed();
+                    }
                 }
             )+
             $($(
                 #[func]
                 pub fn $watcher(&mut self, $resource: Option<Gd<$resource_class>>) {
-                    let old = std::mem::replace(&mut self.$resource, $resource.clone());
-                    $crate::resources::rewatch(&self.to_gd().callable("emit_changed"), old, $resource);
-                    self.base_mut().emit_changed();
+                    let listener = self.to_gd().callable("emit_changed");
+                    $crate::resources::rewatch(&listener, self.$resource.clone(), $resource.clone());
+                    if $crate::resources::replace_if_new(&mut self.$resource, $resource) {
+                        self.base_mut().emit_changed();
+                    }
                 }
             )+)?
         }

@@ -2,12 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
+use godot::classes::Os;
 use godot::prelude::*;
 use strata_worldgen::Workers;
 
 use crate::project_settings::WORKER_THREADS;
 
 static WORKERS: OnceLock<Arc<Workers>> = OnceLock::new();
+
+pub fn is_main_thread() -> bool {
+    thread_local!(static IS_MAIN: bool = Os::singleton().get_thread_caller_id() == Os::singleton().get_main_thread_id());
+    IS_MAIN.with(|is_main| *is_main)
+}
 
 pub fn workers() -> Arc<Workers> {
     let start = || {

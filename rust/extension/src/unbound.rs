@@ -59,7 +59,6 @@ pub trait Argument: FromGodot {
     }
 }
 
-impl Argument for i32 {}
 impl Argument for i64 {}
 impl Argument for Aabb {}
 impl Argument for GString {}

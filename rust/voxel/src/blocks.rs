@@ -20,13 +20,13 @@ pub enum Opacity {
 }
 
 /// A named property of a block, such as its facing. The first value is the default.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BlockState {
     pub name: String,
     pub values: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BlockType {
     pub name: String,
     pub opacity: Opacity,
@@ -73,7 +73,7 @@ pub enum BlockError {
 }
 
 /// The block types in id order, air first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BlockTable {
     types: Vec<(BlockId, BlockType)>,
     by_name: FxHashMap<String, u16>,

@@ -25,6 +25,7 @@ pub enum Event {
     Undraw(ColumnPos),
     /// Replaces the column's colliders with these groups of boxes, whose x and z count from its corner.
     Colliders(ColumnPos, Vec<Vec<VoxelBox>>),
+    RemoveColliders(ColumnPos),
 }
 
 #[derive(Default)]
@@ -94,7 +95,7 @@ impl State {
 
     fn next_removal(&mut self) -> Option<Event> {
         let column = self.outbox.stale_colliders.extract_if(|_| true).next()?;
-        Some(Event::Colliders(column, Vec::new()))
+        Some(Event::RemoveColliders(column))
     }
 
     fn next_built(&mut self) -> Option<Event> {

@@ -2,7 +2,7 @@ use godot::classes::Texture2D;
 use godot::prelude::*;
 use strata_voxel::{BlockState, BlockType, Face, Opacity};
 
-use crate::collections::States;
+use crate::collections::{States, elements};
 use crate::errors::{Fallible, in_range};
 use crate::resources::changing_setters;
 
@@ -47,7 +47,7 @@ pub struct VoxelBlockType {
     /// Decides between calls of one pass that write the same voxel.
     #[export]
     #[var(set)]
-    pub priority: i32,
+    pub priority: i64,
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -56,7 +56,7 @@ pub struct VoxelBlockType {
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1)]
-    pub collision_mask: u32,
+    pub collision_mask: i64,
     #[export]
     #[var(set)]
     pub tags: PackedStringArray,
@@ -70,9 +70,9 @@ changing_setters!(VoxelBlockType {
     set_roughness(roughness: f32);
     set_light_emission(light_emission: i64);
     set_states(states: States);
-    set_priority(priority: i32);
+    set_priority(priority: i64);
     set_collision_enabled(collision_enabled: bool);
-    set_collision_mask(collision_mask: u32);
+    set_collision_mask(collision_mask: i64);
     set_tags(tags: PackedStringArray);
 } watched {
     set_texture(texture: Texture2D);
@@ -100,12 +100,16 @@ impl VoxelBlockType {
         own.or(self.texture.as_ref())
     }
 
-    /// The values of each state, in the order of the compiled type's states.
-    pub fn state_values(&self) -> impl Iterator<Item = (Variant, Vec<Variant>)> {
-        let values_of = |list: Variant| {
-            list.try_to::<AnyArray>().map(|list| list.iter_shared().collect()).unwrap_or_default()
-        };
-        self.states.0.iter_shared().map(move |(name, list)| (name, values_of(list)))
+    /// Each state with its values. Sorted by name, since Godot reorders a dictionary when it saves one as text.
+    pub fn state_values(&self) -> Vec<(Variant, Vec<Variant>)> {
+        let mut states: Vec<_> = self
+            .states
+            .0
+            .iter_shared()
+            .map(|(name, values)| (name, elements(&values).unwrap_or_default()))
+            .collect();
+        states.sort_by_cached_key(|(name, _)| name.to_string());
+        states
     }
 
     /// `index` counts from 1.
@@ -119,9 +123,9 @@ impl VoxelBlockType {
         Ok(BlockType {
             name,
             opacity: [Opacity::Opaque, Opacity::Cutout, Opacity::Translucent][transparency as usize],
-            states: self.state_values().map(state).collect(),
-            priority: self.priority,
-            collision_mask: self.collision_mask,
+            states: self.state_values().into_iter().map(state).collect(),
+            priority: crate::convert::saturated(self.priority),
+            collision_mask: self.collision_mask as u32,
             has_collider: self.collision_enabled,
             is_vegetation: self.tags.contains("vegetation"),
             is_water: self.tags.contains("water"),

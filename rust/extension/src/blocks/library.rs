@@ -58,7 +58,8 @@ impl VoxelBlockLibrary {
         if let Some((table, id)) = self.locate(id).report("VoxelBlockLibrary.get_states")
             && let Some(block) = self.type_of(&table, id)
         {
-            for ((name, values), (_, choice)) in block.bind().state_values().zip(table.states(id)) {
+            for ((name, values), (_, choice)) in block.bind().state_values().into_iter().zip(table.states(id))
+            {
                 states.set(&name, &values.get(choice).cloned().unwrap_or_default());
             }
         }
@@ -71,10 +72,10 @@ impl VoxelBlockLibrary {
         self.table().report("VoxelBlockLibrary.get_id_count").map_or(0, |table| table.id_count() as i64)
     }
 
-    /// A copy: assign it back, or use `add_type`.
+    /// Read-only, so that a change in place is an error and not lost.
     #[func]
     fn get_types(&self) -> ResourceList<VoxelBlockType> {
-        ResourceList::new(self.slots.iter().cloned().collect())
+        ResourceList::new(self.slots.iter().cloned().collect::<Array<_>>().into_read_only())
     }
 
     #[func]

@@ -10,7 +10,7 @@ use super::scatter::VoxelPassScatter;
 use super::script_pass::{METHOD, Script, ScriptPass};
 use crate::collections::ResourceList;
 use crate::errors::{Fallible, Report, in_range};
-use crate::resources::rewatch;
+use crate::resources::{replace_if_new, rewatch};
 use crate::tool::VoxelTool;
 
 /// Past this margin, the first column waits for tens of thousands of calls.
@@ -137,45 +137,45 @@ impl VoxelGeneratorMultipass {
     #[func]
     fn set_column_base_y_blocks(&mut self, blocks: i64) {
         if Pipeline::check_base(blocks).report("VoxelGeneratorMultipass.column_base_y_blocks").is_some() {
-            self.column_base_y_blocks = blocks;
-            self.base_mut().emit_changed();
+            self.change(|generator| &mut generator.column_base_y_blocks, blocks);
         }
     }
 
     #[func]
     fn set_column_height_blocks(&mut self, blocks: i64) {
         if Pipeline::check_height(blocks).report("VoxelGeneratorMultipass.column_height_blocks").is_some() {
-            self.column_height_blocks = blocks;
-            self.base_mut().emit_changed();
+            self.change(|generator| &mut generator.column_height_blocks, blocks);
         }
     }
 
     #[func]
     fn set_seed(&mut self, seed: i64) {
-        self.seed = seed;
-        self.base_mut().emit_changed();
+        self.change(|generator| &mut generator.seed, seed);
     }
 
     #[func]
     fn set_version(&mut self, version: i64) {
-        self.version = version;
-        self.base_mut().emit_changed();
+        self.change(|generator| &mut generator.version, version);
     }
 
     #[func]
     fn set_pass_extents(&mut self, pass_extents: PackedInt32Array) {
-        self.pass_extents = pass_extents;
-        self.base_mut().emit_changed();
+        self.change(|generator| &mut generator.pass_extents, pass_extents);
     }
 
     #[func]
     fn set_cache_mib(&mut self, cache_mib: i64) {
-        self.cache_mib = cache_mib;
-        self.base_mut().emit_changed();
+        self.change(|generator| &mut generator.cache_mib, cache_mib);
     }
 }
 
 impl VoxelGeneratorMultipass {
+    fn change<T: PartialEq>(&mut self, setting: fn(&mut Self) -> &mut T, value: T) {
+        if replace_if_new(setting(self), value) {
+            self.base_mut().emit_changed();
+        }
+    }
+
     fn slot(&self, index: i64) -> Fallible<usize> {
         let count = self.slots.len();
         let slot = usize::try_from(index).ok().filter(|&slot| slot < count);
@@ -190,8 +190,11 @@ impl VoxelGeneratorMultipass {
         !self.slots.iter_shared().eq(self.watched.iter().cloned())
     }
 
-    /// Emits `changed`, and follows the passes that the slots hold now.
+    /// If the slots hold other passes than before, follows those and emits `changed`.
     pub fn notice_changed_slots(&mut self) {
+        if !self.has_changed_slots() {
+            return;
+        }
         let old = std::mem::replace(&mut self.watched, self.slots.iter_shared().collect());
         rewatch(
             &self.to_gd().callable("emit_changed"),

@@ -48,7 +48,7 @@ pub struct VoxelPassHeightmap {
     #[export(range = (1.0, 64.0))]
     #[var(set)]
     #[init(val = 4)]
-    soil_depth: i32,
+    soil_depth: i64,
     /// Takes the place of the soil under water and beside it; `soil_block` if not set.
     #[export]
     #[var(set)]
@@ -59,7 +59,7 @@ pub struct VoxelPassHeightmap {
     water_block: Variant,
     #[export]
     #[var(set)]
-    water_level: i32,
+    water_level: i64,
     base: Base<Resource>,
 }
 
@@ -70,10 +70,10 @@ changing_setters!(VoxelPassHeightmap {
     set_block(block: Variant);
     set_surface_block(surface_block: Variant);
     set_soil_block(soil_block: Variant);
-    set_soil_depth(soil_depth: i32);
+    set_soil_depth(soil_depth: i64);
     set_shore_block(shore_block: Variant);
     set_water_block(water_block: Variant);
-    set_water_level(water_level: i32);
+    set_water_level(water_level: i64);
 } watched {
     set_noise(noise: Noise);
 });
@@ -106,7 +106,7 @@ impl NativePass for VoxelPassHeightmap {
         let rock = block(blocks, "block", &self.block)?;
         let below = optional_block(blocks, "soil_block", &self.soil_block)?.unwrap_or(rock);
         let shore = optional_block(blocks, "shore_block", &self.shore_block)?.unwrap_or(below);
-        let depth = in_range("soil_depth", self.soil_depth, 1, 4096)?;
+        let depth = in_range("soil_depth", self.soil_depth, 1, 4096)? as i32;
         Ok(Box::new(Heightmap {
             noise,
             start: in_range("height_start", self.height_start, -HEIGHT_LIMIT, HEIGHT_LIMIT)?,
@@ -119,7 +119,7 @@ impl NativePass for VoxelPassHeightmap {
                 shore,
             }),
             sea: optional_block(blocks, "water_block", &self.water_block)?
-                .map(|block| Sea { block, level: self.water_level }),
+                .map(|block| Sea { block, level: crate::convert::saturated(self.water_level) }),
         }))
     }
 }

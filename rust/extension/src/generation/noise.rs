@@ -5,7 +5,7 @@ use godot::prelude::*;
 use parking_lot::RwLock;
 use strata_worldgen::{MAX_OCTAVES, Noise};
 
-use crate::convert::ivec3;
+use crate::convert::{ivec3, saturated};
 use crate::errors::{Fallible, Report, in_range};
 use crate::unbound::{Unbound, register_unbound};
 
@@ -26,7 +26,7 @@ pub struct VoxelNoise {
     #[export(range = (1.0, 12.0))]
     #[var(set)]
     #[init(val = 4)]
-    octaves: u32,
+    octaves: i64,
     /// How strong each octave is beside the one before.
     #[export(range = (0.0, 1.0))]
     #[var(set)]
@@ -53,9 +53,9 @@ impl VoxelNoise {
     }
 
     #[func]
-    fn set_octaves(&mut self, octaves: u32) {
+    fn set_octaves(&mut self, octaves: i64) {
         self.octaves =
-            in_range("octaves", octaves, 1, MAX_OCTAVES).report("VoxelNoise").unwrap_or(self.octaves);
+            in_range("octaves", octaves, 1, MAX_OCTAVES.into()).report("VoxelNoise").unwrap_or(self.octaves);
         self.rebuild();
     }
 
@@ -68,16 +68,17 @@ impl VoxelNoise {
 
 impl VoxelNoise {
     fn rebuild(&mut self) {
-        *self.sampler.0.write() = Noise::new(self.seed as u64, self.wavelength, self.octaves, self.gain);
+        *self.sampler.0.write() =
+            Noise::new(self.seed as u64, self.wavelength, self.octaves as u32, self.gain);
         self.base_mut().emit_changed();
     }
 
     pub fn register_unbound_methods() {
         register_unbound!(VoxelNoise {
-            fn get_noise_2d(x: i32, z: i32) -> f32;
-            fn get_noise_3d(x: i32, y: i32, z: i32) -> f32;
-            fn get_grid_2d(corner: Vector2i, size: Vector2i, step: i32 = 1) -> PackedFloat32Array;
-            fn get_grid_3d(corner: Vector3i, size: Vector3i, step: i32 = 1) -> PackedFloat32Array;
+            fn get_noise_2d(x: i64, z: i64) -> f32;
+            fn get_noise_3d(x: i64, y: i64, z: i64) -> f32;
+            fn get_grid_2d(corner: Vector2i, size: Vector2i, step: i64 = 1) -> PackedFloat32Array;
+            fn get_grid_3d(corner: Vector3i, size: Vector3i, step: i64 = 1) -> PackedFloat32Array;
         });
     }
 }
@@ -93,22 +94,22 @@ impl Unbound for VoxelNoise {
 pub struct Sampler(RwLock<Noise>);
 
 impl Sampler {
-    fn get_noise_2d(&self, x: i32, z: i32) -> f32 {
-        self.0.read().at([x, z])
+    fn get_noise_2d(&self, x: i64, z: i64) -> f32 {
+        self.0.read().at([x, z].map(saturated))
     }
 
-    fn get_noise_3d(&self, x: i32, y: i32, z: i32) -> f32 {
-        self.0.read().at([x, y, z])
+    fn get_noise_3d(&self, x: i64, y: i64, z: i64) -> f32 {
+        self.0.read().at([x, y, z].map(saturated))
     }
 
     /// x counts fastest.
-    fn get_grid_2d(&self, corner: Vector2i, size: Vector2i, step: i32) -> PackedFloat32Array {
+    fn get_grid_2d(&self, corner: Vector2i, size: Vector2i, step: i64) -> PackedFloat32Array {
         let (corner, size) = (IVec3::new(corner.x, 0, corner.y), IVec3::new(size.x, 1, size.y));
         self.grid(corner, size, step, |at| [at.x, at.z]).report("VoxelNoise.get_grid_2d").unwrap_or_default()
     }
 
     /// y counts fastest, then x.
-    fn get_grid_3d(&self, corner: Vector3i, size: Vector3i, step: i32) -> PackedFloat32Array {
+    fn get_grid_3d(&self, corner: Vector3i, size: Vector3i, step: i64) -> PackedFloat32Array {
         self.grid(ivec3(corner), ivec3(size), step, |at| at.to_array())
             .report("VoxelNoise.get_grid_3d")
             .unwrap_or_default()
@@ -118,7 +119,7 @@ impl Sampler {
         &self,
         corner: IVec3,
         size: IVec3,
-        step: i32,
+        step: i64,
         axes: impl Fn(IVec3) -> [i32; N],
     ) -> Fallible<PackedFloat32Array> {
         in_range("each side", size.min_element(), 0, i32::MAX)?;
@@ -128,7 +129,7 @@ impl Sampler {
         if count > 0 {
             let indices = strata_voxel::VoxelBox { min: IVec3::ZERO, max: size }.voxels();
             indices.for_each(|index| {
-                points.push(axes(corner.wrapping_add(index.0.wrapping_mul(IVec3::splat(step)))))
+                points.push(axes(corner.wrapping_add(index.0.wrapping_mul(IVec3::splat(saturated(step))))))
             });
         }
         let mut values = PackedFloat32Array::new();

@@ -37,11 +37,11 @@ pub struct VoxelPassScatter {
     #[export(range = (1.0, 256.0))]
     #[var(set)]
     #[init(val = 5)]
-    min_height: i32,
+    min_height: i64,
     #[export(range = (1.0, 256.0))]
     #[var(set)]
     #[init(val = 9)]
-    max_height: i32,
+    max_height: i64,
     #[export(range = (0.0, 32.0))]
     #[var(set)]
     #[init(val = 3.4)]
@@ -55,8 +55,8 @@ changing_setters!(VoxelPassScatter {
     set_leaves_block(leaves_block: Variant);
     set_density(density: f32);
     set_forest_size(forest_size: f64);
-    set_min_height(min_height: i32);
-    set_max_height(max_height: i32);
+    set_min_height(min_height: i64);
+    set_max_height(max_height: i64);
     set_crown_radius(crown_radius: f64);
 });
 
@@ -72,7 +72,7 @@ impl NativePass for VoxelPassScatter {
             density: in_range("density", self.density, 0.0, 32.0)?,
             // Another seed than the hills', or forests would follow them.
             forests: (forest_size > 0.0).then(|| Noise::new(!seed, forest_size, 2, 0.5)),
-            trunk_heights: [shortest, in_range("max_height", self.max_height, shortest, 256)?],
+            trunk_heights: [shortest as i32, in_range("max_height", self.max_height, shortest, 256)? as i32],
             crown_radius: in_range("crown_radius", self.crown_radius, 0.0, 32.0)?,
         }))
     }

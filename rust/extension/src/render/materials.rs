@@ -1,9 +1,10 @@
 //! The material for each opacity: Strata's own, or the user's.
 
-use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::block_textures::BlockTextures;
+use super::mirror::Mirror;
 use crate::errors::Report;
 
 const SHADERS: [&str; 3] = [
@@ -48,31 +49,34 @@ impl Overrides {
     }
 }
 
-pub struct Materials([Gd<ShaderMaterial>; 3]);
+/// Copies, so that terrains with different libraries can share a material.
+pub struct Materials([Mirror; 3]);
 
 impl Materials {
-    /// `material_override` also serves the opacities that have no override of their own.
     pub fn new(overrides: &Overrides) -> Self {
-        let usable = [0, 1, 2].map(|opacity| overrides.usable(opacity).report("VoxelTerrain").flatten());
-        Self([0, 1, 2].map(|opacity| {
-            usable[opacity].clone().or(usable[0].clone()).unwrap_or_else(|| built_in(SHADERS[opacity]))
-        }))
+        let mut materials = Self([0, 1, 2].map(|opacity| {
+            let usable = overrides.usable(opacity).report("VoxelTerrain").flatten();
+            Mirror::new(usable.unwrap_or_else(|| built_in(SHADERS[opacity])).upcast())
+        }));
+        materials.follow_sources();
+        materials
     }
 
     pub fn rid(&self, opacity: usize) -> Rid {
-        self.0[opacity].get_rid()
+        self.0[opacity].rid
     }
 
-    /// Goes past the resources, so that none of this is saved with the user's materials.
+    pub fn follow_sources(&mut self) {
+        for mirror in &mut self.0 {
+            let shader = mirror.source.clone().cast::<ShaderMaterial>().get_shader();
+            mirror.follow_shader(shader.map_or(Rid::Invalid, |shader| shader.get_rid()), |_| None);
+            mirror.copy_parameters();
+        }
+    }
+
     pub fn bind(&self, pages: Rid, blocks: &BlockTextures) {
-        for material in &self.0 {
-            for (uniform, texture) in blocks.uniforms().into_iter().chain([(PAGES_UNIFORM, pages)]) {
-                RenderingServer::singleton().material_set_param(
-                    material.get_rid(),
-                    uniform,
-                    &texture.to_variant(),
-                );
-            }
+        for (uniform, texture) in blocks.uniforms().into_iter().chain([(PAGES_UNIFORM, pages)]) {
+            self.0.iter().for_each(|mirror| mirror.set_texture(uniform, texture));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod block_textures;
 mod materials;
+mod mirror;
 mod page_store;
 mod region;
 mod renderer;

@@ -1,5 +1,6 @@
 //! The pages of 8 x 8 columns for one material: one `MultiMesh`, one draw call, and one box to cull.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use glam::IVec3;
@@ -14,6 +15,7 @@ use super::page_store::{PageStore, QUADS_PER_PAGE};
 use crate::convert::vector3;
 
 const COLUMNS_SHIFT: i32 = 3;
+const HALF_SIDE: i32 = 1 << (COLUMNS_SHIFT - 1);
 /// A 3 x 4 transform, then the custom data.
 type Instance = [f32; 16];
 
@@ -31,11 +33,14 @@ pub struct Region {
     capacity: usize,
     /// The voxel at the instance's zero.
     corner: VoxelPos,
+    /// Pages are drawn towards this section, if it is set.
+    eye: Option<SectionPos>,
 }
 
 impl Region {
+    /// One region lies around zero, so a small world is a single draw call.
     pub fn key(column: ColumnPos) -> ColumnPos {
-        ColumnPos::new(column.x >> COLUMNS_SHIFT, column.z >> COLUMNS_SHIFT)
+        ColumnPos::new((column.x + HALF_SIDE) >> COLUMNS_SHIFT, (column.z + HALF_SIDE) >> COLUMNS_SHIFT)
     }
 
     pub fn new(first: SectionPos, mesh: Rid) -> Self {
@@ -43,8 +48,11 @@ impl Region {
         let (multimesh, instance) = (server.multimesh_create(), server.instance_create());
         server.multimesh_set_mesh(multimesh, mesh);
         server.instance_set_base(instance, multimesh);
-        let corner = SectionPos((first.0 >> COLUMNS_SHIFT) << COLUMNS_SHIFT).corner();
-        Self { sections: BTreeMap::new(), multimesh, instance, capacity: 0, corner }
+        // The engine sorts translucent regions by their zeros, so those are their middles and at a common height.
+        server.instance_set_pivot_data(instance, 0.0, false);
+        let middle: IVec3 = ((first.0 + HALF_SIDE) >> COLUMNS_SHIFT) << COLUMNS_SHIFT;
+        let corner = SectionPos(middle.with_y((first.0.y + 32) & !63)).corner();
+        Self { sections: BTreeMap::new(), multimesh, instance, capacity: 0, corner, eye: None }
     }
 
     pub fn configure(&self, settings: &DrawSettings, material: Rid) {
@@ -57,6 +65,13 @@ impl Region {
         server.instance_set_layer_mask(instance, settings.layers);
         server.instance_geometry_set_cast_shadows_setting(instance, shadows);
         server.instance_geometry_set_material_override(instance, material);
+    }
+
+    /// Returns whether the pages need another order for this eye.
+    pub fn look_from(&mut self, eye: SectionPos) -> bool {
+        let middle = self.corner.section().0;
+        let nearest = SectionPos(eye.0.clamp(middle - HALF_SIDE, middle + HALF_SIDE).with_y(eye.0.y));
+        self.eye.replace(nearest) != Some(nearest)
     }
 
     /// Hands the list of pages to the server.
@@ -75,7 +90,11 @@ impl Region {
         buffer.resize(self.capacity * size_of::<Instance>() / size_of::<f32>());
         let mut instances = bytemuck::cast_slice_mut::<_, Instance>(buffer.as_mut_slice()).iter_mut();
         let (mut low, mut high) = (IVec3::MAX, IVec3::MIN);
-        for (&(column, y), section) in &self.sections {
+        let mut sections: Vec<_> = self.sections.iter().collect();
+        if let Some(eye) = self.eye {
+            sections.sort_by_key(|&(&(column, y), _)| Reverse(column.section(y).0.manhattan_distance(eye.0)));
+        }
+        for (&(column, y), section) in sections {
             let offset = column.section(y).corner().0 - self.corner.0;
             (low, high) = (low.min(offset), high.max(offset + EDGE));
             let [x, y, z] = offset.as_vec3().to_array();

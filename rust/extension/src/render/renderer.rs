@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strata_mesher::{DRAWN_OPACITIES, SectionMesh};
-use strata_voxel::{BlockTable, ColumnPos, SectionPos};
+use strata_voxel::{BlockTable, ColumnPos, Opacity, SectionPos};
 
 use super::block_textures::BlockTextures;
 use super::materials::{Materials, Overrides};
@@ -39,6 +39,10 @@ pub struct DrawStatistics {
 /// A region, and the index of its opacity in [`DRAWN_OPACITIES`].
 type RegionKey = (ColumnPos, usize);
 
+fn is_translucent((_, opacity): &RegionKey) -> bool {
+    DRAWN_OPACITIES[*opacity] == Opacity::Translucent
+}
+
 pub struct Renderer {
     // Dropped in this order: instances before their materials, and those before their textures.
     regions: FxHashMap<RegionKey, Region>,
@@ -52,6 +56,7 @@ pub struct Renderer {
     /// A running average.
     upload_time_per_region: Duration,
     statistics: DrawStatistics,
+    eye: SectionPos,
 }
 
 impl Renderer {
@@ -69,6 +74,7 @@ impl Renderer {
             changed_regions,
             upload_time_per_region,
             statistics,
+            eye: SectionPos(glam::IVec3::ZERO),
         }
     }
 
@@ -99,6 +105,15 @@ impl Renderer {
         });
     }
 
+    /// Translucent sections are drawn from far to near.
+    pub fn look_from(&mut self, eye: SectionPos) {
+        if std::mem::replace(&mut self.eye, eye) != eye {
+            let translucent = self.regions.iter_mut().filter(|(key, _)| is_translucent(key));
+            self.changed_regions
+                .extend(translucent.filter_map(|(key, region)| region.look_from(eye).then_some(key)));
+        }
+    }
+
     /// Free pages, and all pages.
     pub fn room(&self) -> (usize, usize) {
         let pool = &self.store.borrow().pool;
@@ -119,7 +134,10 @@ impl Renderer {
             self.statistics.page_bytes += pages.len() * PAGE_BYTES;
             let key = (Region::key(pos.column()), opacity);
             let region = self.regions.entry(key).or_insert_with(|| {
-                let region = Region::new(pos, store.mesh);
+                let mut region = Region::new(pos, store.mesh);
+                if is_translucent(&key) {
+                    region.look_from(self.eye);
+                }
                 region.configure(&self.settings, self.materials.rid(opacity));
                 region
             });
@@ -166,6 +184,7 @@ impl Renderer {
 
     /// Shows all changes since the last flush at once.
     pub fn flush(&mut self) {
+        self.materials.follow_sources();
         let (start, count) = (Instant::now(), self.changed_regions.len() as u32);
         self.store.borrow_mut().upload();
         for key in self.changed_regions.drain() {

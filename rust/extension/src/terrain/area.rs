@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use godot::classes::Engine;
 use godot::prelude::*;
 use strata_voxel::VoxelBox;
 
@@ -90,7 +91,12 @@ impl Areas {
     }
 
     pub fn end_all_waits(&mut self) {
-        self.awaited.drain(..).for_each(|area| end_wait(area, false));
+        // Once the game is quitting, a deferred call never runs, and would leak its area.
+        let tree =
+            Engine::singleton().get_main_loop().and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok());
+        if tree.is_some_and(|tree| tree.get_node_count() > 0) {
+            self.awaited.drain(..).for_each(|area| end_wait(area, false));
+        }
     }
 }
 

@@ -3,14 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 
 use glam::IVec3;
-use godot::classes::PhysicsServer3D;
-use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{PhysicsServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use strata_voxel::{ColumnPos, VoxelBox, VoxelPos};
 
 use super::Placement;
 use crate::convert::vector3;
+
+/// By one replaced body. Bodies that touch wake each other too.
+const MOST_WOKEN: i32 = 1024;
 
 /// What all of a terrain's bodies have in common.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +30,8 @@ pub struct BodySettings {
 struct Body {
     rid: Rid,
     corner: VoxelPos,
+    /// Counts from `corner`.
+    bounds: VoxelBox,
     boxes_hash: u64,
 }
 
@@ -37,12 +42,14 @@ pub struct Colliders {
     /// One for each size of box.
     shapes: FxHashMap<IVec3, Rid>,
     hasher: RandomState,
+    /// Where a body was replaced, so that something asleep may have lost its ground.
+    disturbed: Vec<(VoxelPos, VoxelBox)>,
 }
 
 impl Colliders {
     pub fn new(settings: BodySettings) -> Self {
-        let (bodies, shapes, hasher) = Default::default();
-        Self { server: PhysicsServer3D::singleton(), settings, bodies, shapes, hasher }
+        let (bodies, shapes, hasher, disturbed) = Default::default();
+        Self { server: PhysicsServer3D::singleton(), settings, bodies, shapes, hasher, disturbed }
     }
 
     pub fn body_count(&self) -> usize {
@@ -66,24 +73,57 @@ impl Colliders {
             }
         };
         let bodies: Vec<_> = groups.iter().map(body).collect();
-        old.into_iter().for_each(|body| self.server.free_rid(body.rid));
+        for body in old {
+            self.server.free_rid(body.rid);
+            self.disturbed.push((body.corner, body.bounds));
+        }
         if !bodies.is_empty() {
             self.bodies.insert(column, bodies);
         }
+    }
+
+    /// What sleeps on the column stays asleep, and so in place.
+    pub fn remove(&mut self, column: ColumnPos) {
+        self.bodies.remove(&column).into_iter().flatten().for_each(|body| self.server.free_rid(body.rid));
+    }
+
+    /// Neither engine wakes a body when its ground goes. Spaces may be queried only during a physics frame.
+    pub fn wake_bodies(&mut self) {
+        for (corner, bounds) in std::mem::take(&mut self.disturbed) {
+            let Some(mut space) = self.server.space_get_direct_state(self.settings.space) else { return };
+            let (shape, offset) = self.shape_for(bounds.grown(1));
+            let own = corner.column().around(1).filter_map(|column| self.bodies.get(&column)).flatten();
+            let mut query = PhysicsShapeQueryParameters3D::new_gd();
+            query.set_shape_rid(shape);
+            query.set_transform(self.settings.placement.transform_at(corner) * offset);
+            query.set_exclude(&own.map(|body| body.rid).collect());
+            for hit in space.intersect_shape_ex(&query).max_results(MOST_WOKEN).done().iter_shared() {
+                let body: Rid = hit.at("rid").to();
+                if self.server.body_get_state(body, BodyState::SLEEPING).booleanize() {
+                    self.server.body_set_state(body, BodyState::SLEEPING, &false.to_variant());
+                }
+            }
+        }
+    }
+
+    fn shape_for(&mut self, area: VoxelBox) -> (Rid, Transform3D) {
+        let size = area.max - area.min;
+        let shape = *self.shapes.entry(size).or_insert_with(|| box_shape(&mut self.server, size));
+        (shape, Transform3D::IDENTITY.translated(vector3(area.min.as_dvec3() + size.as_dvec3() / 2.0)))
     }
 
     fn create_body(&mut self, column: ColumnPos, boxes: &[VoxelBox], boxes_hash: u64) -> Body {
         let (server, rid) = (&mut self.server.clone(), self.server.body_create());
         server.body_set_mode(rid, BodyMode::STATIC);
         server.body_attach_object_instance_id(rid, self.settings.owner.to_i64() as u64);
-        let lift = IVec3::Y * boxes.last().map_or(0, |area| area.min.y);
+        let bounds = boxes.iter().copied().reduce(VoxelBox::union).unwrap_or_default();
+        let lift = IVec3::Y * bounds.max.y;
         for area in boxes {
-            let size = area.max - area.min;
-            let centre = vector3((area.min - lift).as_dvec3() + size.as_dvec3() / 2.0);
-            let shape = *self.shapes.entry(size).or_insert_with(|| box_shape(server, size));
-            server.body_add_shape_ex(rid, shape).transform(Transform3D::IDENTITY.translated(centre)).done();
+            let (shape, offset) = self.shape_for(area.moved(-lift));
+            server.body_add_shape_ex(rid, shape).transform(offset).done();
         }
-        let body = Body { rid, corner: VoxelPos(column.section(0).corner().0 + lift), boxes_hash };
+        let corner = VoxelPos(column.section(0).corner().0 + lift);
+        let body = Body { rid, corner, bounds: bounds.moved(-lift), boxes_hash };
         body.configure(server, &self.settings);
         body
     }
@@ -91,7 +131,6 @@ impl Colliders {
 
 impl Body {
     fn configure(&self, server: &mut PhysicsServer3D, settings: &BodySettings) {
-        use godot::classes::physics_server_3d::BodyState;
         server.body_set_collision_layer(self.rid, settings.layer);
         server.body_set_collision_mask(self.rid, settings.mask);
         server.body_set_state(

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use godot::classes::Os;
 use godot::prelude::*;
 use parking_lot::Mutex;
 use strata_world::World;
@@ -11,6 +10,7 @@ use strata_world::World;
 use super::Placement;
 use super::node::VoxelTerrain;
 use crate::errors::Fallible;
+use crate::threads::is_main_thread;
 
 pub struct TerrainLink {
     pub(super) world: Arc<World>,
@@ -22,8 +22,15 @@ pub struct TerrainLink {
 }
 
 impl TerrainLink {
+    /// Other threads may not read a node, and get its placement of the last frame.
     pub fn placement(&self) -> Placement {
-        *self.placement.lock()
+        let mut placement = self.placement.lock();
+        if is_main_thread()
+            && let Ok(node) = Gd::<Node3D>::try_from_instance_id(self.terrain)
+        {
+            placement.follow(&node);
+        }
+        *placement
     }
 
     pub(super) fn terrain(&self) -> Fallible<Gd<VoxelTerrain>> {
@@ -42,7 +49,7 @@ impl TerrainLink {
     #[cold]
     fn catch_up(&self) -> Fallible<()> {
         let mut terrain = self.terrain()?;
-        if Os::singleton().get_thread_caller_id() == Os::singleton().get_main_thread_id() {
+        if is_main_thread() {
             terrain.bind_mut().apply_settings();
         }
         Ok(())

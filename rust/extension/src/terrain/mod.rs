@@ -7,6 +7,7 @@ mod link;
 mod node;
 mod placement;
 mod scene;
+mod ticker;
 mod viewer;
 
 pub use link::TerrainLink;

@@ -4,32 +4,31 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use godot::classes::image::Format;
-use godot::classes::node::ProcessMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Image, Material};
 use godot::prelude::*;
-use strata_voxel::{ColumnPos, VoxelBox, VoxelPos, WORLD_LIMIT};
+use strata_voxel::{BlockTable, ColumnPos, VoxelBox, VoxelPos, WORLD_LIMIT};
 use strata_world::{Event, MAX_AREA_COLUMNS, SurfaceGrid, Viewer, World};
 use strata_worldgen::PassError;
 
 use super::area::{Areas, VoxelArea};
 use super::colliders::BodySettings;
 use super::configuration::Configuration;
+use super::placement::transform_of;
 use super::scene::Scene;
+use super::ticker::Ticker;
 use super::viewer::viewers_of;
 use super::{Placement, TerrainLink};
 use crate::blocks::VoxelBlockLibrary;
-use crate::convert::{ivec3, vector3i};
+use crate::convert::{ivec3, saturated, vector3i};
 use crate::errors::{Report, in_range};
 use crate::generation::VoxelGeneratorMultipass;
 use crate::render::{DrawSettings, Overrides};
-use crate::resources::rewatch;
+use crate::resources::{replace_if_new, rewatch};
 use crate::tool::VoxelTool;
 
 /// How long freeing a terrain waits for its scripts' calls, which may use nodes that are freed next.
 const PATIENCE: Duration = Duration::from_millis(250);
-/// After the scripts that edit and move viewers, so that their changes show in the same frame.
-const PROCESS_PRIORITY: i32 = 1000;
 
 /// An endless, editable block world that streams around viewers.
 #[derive(GodotClass)]
@@ -85,7 +84,7 @@ pub struct VoxelTerrain {
     cast_shadows: bool,
     #[export(flags_3d_render)]
     #[init(val = 1)]
-    render_layers: u32,
+    render_layers: i64,
 
     #[export_group(name = "Collisions")]
     #[export]
@@ -93,14 +92,17 @@ pub struct VoxelTerrain {
     generate_collisions: bool,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_layer: u32,
+    collision_layer: i64,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_mask: u32,
+    collision_mask: i64,
 
     /// Made on first use, so that the editor's many throwaway instances start no threads.
     link: OnceCell<Arc<TerrainLink>>,
     scene: Option<Scene>,
+    has_ticker: bool,
+    /// The blocks that the world runs with, until something else than the library changes.
+    running_blocks: Option<Arc<BlockTable>>,
     pub(super) areas: Areas,
     base: Base<Node3D>,
 }
@@ -111,11 +113,7 @@ impl INode3D for VoxelTerrain {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => self.start_streaming(),
-            Node3DNotification::INTERNAL_PROCESS => self.stream(),
             Node3DNotification::EXIT_WORLD => self.place(false),
-            Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::LOCAL_TRANSFORM_CHANGED => {
-                self.place(true)
-            }
             _ => {}
         }
     }
@@ -151,7 +149,7 @@ impl VoxelTerrain {
     #[func]
     fn is_area_meshed(&mut self, r#box: Aabb) -> bool {
         self.apply_settings();
-        let voxels = self.link().placement().voxels_in(r#box).report("VoxelTerrain.is_area_meshed");
+        let voxels = self.placement().voxels_in(r#box).report("VoxelTerrain.is_area_meshed");
         voxels.is_some_and(|voxels| self.link().world.is_meshed(voxels))
     }
 
@@ -180,11 +178,12 @@ impl VoxelTerrain {
         this: Gd<Self>,
         corner: Vector2i,
         size: Vector2i,
-        #[opt(default = 1)] step: i32,
+        #[opt(default = 1)] step: i64,
     ) -> Option<Gd<Image>> {
         // Not bound while it waits, since passes may use the terrain.
         let link = this.bind().link().clone();
-        let grid = SurfaceGrid { corner: [corner.x, corner.y], size: [size.x, size.y], step };
+        let grid =
+            SurfaceGrid { corner: [corner.x, corner.y], size: [size.x, size.y], step: saturated(step) };
         let samples = link.current_world().and_then(|world| Ok(world.sample_surface(grid)?));
         let samples = samples.report("VoxelTerrain.sample_surface")?;
         let texels: Vec<_> =
@@ -232,6 +231,12 @@ impl VoxelTerrain {
     /// Generates everything again and keeps the edits. A change of any setting does this by itself.
     #[func]
     fn regenerate(&mut self) {
+        self.running_blocks = None;
+        self._on_library_changed();
+    }
+
+    #[func]
+    fn _on_library_changed(&mut self) {
         if let Some(link) = self.link.get() {
             link.is_stale.store(true, Relaxed);
         }
@@ -240,34 +245,30 @@ impl VoxelTerrain {
 
     #[func]
     fn set_generator(&mut self, generator: Option<Gd<VoxelGeneratorMultipass>>) {
-        let old = std::mem::replace(&mut self.generator, generator.clone());
-        rewatch(&self.to_gd().callable("regenerate"), old, generator);
-        self.regenerate();
+        rewatch(&self.to_gd().callable("regenerate"), self.generator.clone(), generator.clone());
+        self.regenerate_with(|terrain| &mut terrain.generator, generator);
     }
 
     #[func]
     fn set_library(&mut self, library: Option<Gd<VoxelBlockLibrary>>) {
         let old = std::mem::replace(&mut self.library, library.clone());
-        rewatch(&self.to_gd().callable("regenerate"), old, library);
-        self.regenerate();
+        rewatch(&self.to_gd().callable("_on_library_changed"), old, library);
+        self._on_library_changed();
     }
 
     #[func]
     fn set_bounds_min(&mut self, voxel: Vector3i) {
-        self.bounds_min = voxel;
-        self.regenerate();
+        self.regenerate_with(|terrain| &mut terrain.bounds_min, voxel);
     }
 
     #[func]
     fn set_bounds_max(&mut self, voxel: Vector3i) {
-        self.bounds_max = voxel;
-        self.regenerate();
+        self.regenerate_with(|terrain| &mut terrain.bounds_max, voxel);
     }
 
     #[func]
     fn set_surface_only(&mut self, enabled: bool) {
-        self.surface_only = enabled;
-        self.regenerate();
+        self.regenerate_with(|terrain| &mut terrain.surface_only, enabled);
     }
 
     #[func]
@@ -317,11 +318,7 @@ impl VoxelTerrain {
     }
 
     fn placement(&self) -> Placement {
-        let node = self.base();
-        Placement::new(
-            if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() },
-            ivec3(self.origin),
-        )
+        Placement::new(transform_of(&self.base()), ivec3(self.origin))
     }
 
     fn overrides(&self) -> Overrides {
@@ -340,6 +337,12 @@ impl VoxelTerrain {
         }
     }
 
+    fn regenerate_with<T: PartialEq>(&mut self, setting: fn(&mut Self) -> &mut T, value: T) {
+        if replace_if_new(setting(self), value) {
+            self.regenerate();
+        }
+    }
+
     fn refresh_warnings(&mut self) {
         if Engine::singleton().is_editor_hint() {
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
@@ -354,9 +357,14 @@ impl VoxelTerrain {
         let configuration = self.configuration();
         let (settings, result) = configuration.compile();
         let blocks = settings.blocks.clone();
-        self.link().world.configure(settings);
         self.scene().renderer.set_blocks(&configuration.library.bind(), &blocks);
+        // A new colour or texture must not take the ground from under the players.
+        if self.running_blocks.replace(blocks.clone()) == Some(blocks) && result.is_ok() {
+            return;
+        }
+        self.link().world.configure(settings);
         if let Err(error) = result {
+            self.running_blocks = None;
             self.announce(Event::Failed(PassError::Fatal(error.to_string())));
         }
     }
@@ -370,7 +378,7 @@ impl VoxelTerrain {
             placement,
             is_visible: world.is_some() && node.is_visible_in_tree(),
             casts_shadows: self.cast_shadows,
-            layers: self.render_layers,
+            layers: self.render_layers as u32,
             overrides: self.overrides(),
         };
         let space = world.map_or(Rid::Invalid, |world| world.get_space());
@@ -379,8 +387,8 @@ impl VoxelTerrain {
             BodySettings {
                 space,
                 placement,
-                layer: self.collision_layer,
-                mask: self.collision_mask,
+                layer: self.collision_layer as u32,
+                mask: self.collision_mask as u32,
                 owner: node.instance_id(),
             },
         )
@@ -423,22 +431,19 @@ impl VoxelTerrain {
     }
 
     fn start_streaming(&mut self) {
-        let mut node = self.base_mut();
-        // A game may well be paused behind its loading screen.
-        if node.get_process_mode() == ProcessMode::INHERIT {
-            node.set_process_mode(ProcessMode::ALWAYS);
+        if !std::mem::replace(&mut self.has_ticker, true) {
+            Ticker::attach_to(&mut self.base_mut());
         }
-        if node.get_process_priority() == 0 {
-            node.set_process_priority(PROCESS_PRIORITY);
-        }
-        node.set_process_internal(true);
-        node.set_notify_transform(true);
-        node.set_notify_local_transform(true);
-        drop(node);
         self.place(true);
     }
 
-    fn stream(&mut self) {
+    pub(super) fn wake_bodies(&mut self) {
+        if let Some(scene) = &mut self.scene {
+            scene.colliders.wake_bodies();
+        }
+    }
+
+    pub(super) fn stream(&mut self) {
         let start = Instant::now();
         let viewers = self.tell_world();
         self.place(true);
@@ -447,6 +452,11 @@ impl VoxelTerrain {
         let deadline =
             start + Duration::try_from_secs_f64(budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
         world.update(&viewers);
+        let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
+        let eye = camera.and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());
+        if let Some(eye) = eye.or(viewers.first().map(|viewer| viewer.eye)) {
+            self.scene().renderer.look_from(eye.section());
+        }
         for notice in self.scene().receive(&world, deadline) {
             self.announce(notice);
         }
@@ -475,7 +485,7 @@ impl VoxelTerrain {
                 godot_error!("VoxelTerrain: {message}");
                 ("generation_failed", vec![message.to_variant()])
             }
-            Event::Meshes(_) | Event::Undraw(_) | Event::Colliders(..) => return,
+            Event::Meshes(_) | Event::Undraw(_) | Event::Colliders(..) | Event::RemoveColliders(_) => return,
         };
         let mut node = self.to_gd().upcast::<Node3D>();
         if node.has_connections(signal) {

@@ -21,6 +21,13 @@ impl Placement {
         Self { node, to_node: DAffine3::from_cols(x, y, z, dvec3(node.origin)).inverse(), origin }
     }
 
+    pub fn follow(&mut self, node: &Node3D) {
+        let transform = transform_of(node);
+        if transform != self.node {
+            *self = Self::new(transform, self.origin);
+        }
+    }
+
     /// Of a frame whose zero is the voxel's low corner.
     pub fn transform_at(&self, voxel: VoxelPos) -> Transform3D {
         self.node.translated_local(vector3(voxel.0.as_dvec3() - self.origin.as_dvec3()))
@@ -64,4 +71,8 @@ impl Placement {
 
 fn in_world(point: DVec3) -> IVec3 {
     point.as_ivec3().clamp(IVec3::splat(-WORLD_LIMIT), IVec3::splat(WORLD_LIMIT))
+}
+
+pub fn transform_of(node: &Node3D) -> Transform3D {
+    if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
 }

@@ -41,6 +41,7 @@ impl Scene {
                 }
                 Event::Meshes(meshes) => self.draw(world, meshes),
                 Event::Colliders(column, groups) => self.colliders.replace(column, &groups),
+                Event::RemoveColliders(column) => self.colliders.remove(column),
                 notice => notices.push(notice),
             }
             if Instant::now() + self.renderer.flush_estimate() >= deadline {

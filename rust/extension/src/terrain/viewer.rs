@@ -7,7 +7,7 @@ use super::Placement;
 use crate::errors::{Report, in_range};
 
 const GROUP: &str = "_strata_viewers";
-const DEFAULT_VIEW_DISTANCE: i32 = 256;
+const DEFAULT_VIEW_DISTANCE: i64 = 256;
 const MAX_HORIZON_DISTANCE: i32 = 65_536;
 
 /// Makes every terrain in its 3D world load around it. Distances are horizontal and in voxels.
@@ -17,16 +17,16 @@ pub struct VoxelViewer {
     #[export(range = (0.0, 2048.0))]
     #[var(set)]
     #[init(val = DEFAULT_VIEW_DISTANCE)]
-    view_distance: i32,
+    view_distance: i64,
     /// Reserved for far terrain. Nothing is drawn past `view_distance`.
     #[export(range = (0.0, 65536.0))]
     #[var(set)]
-    horizon_distance: i32,
+    horizon_distance: i64,
     /// At -1 it is the view distance.
     #[export(range = (-1.0, 2048.0))]
     #[var(set)]
     #[init(val = -1)]
-    collision_distance: i32,
+    collision_distance: i64,
     #[export]
     #[init(val = true)]
     requires_visuals: bool,
@@ -54,41 +54,41 @@ impl INode3D for VoxelViewer {
 #[godot_api]
 impl VoxelViewer {
     #[func]
-    fn set_view_distance(&mut self, voxels: i32) {
+    fn set_view_distance(&mut self, voxels: i64) {
         self.view_distance =
             self.checked("view_distance", voxels, 0, MAX_DISTANCE).unwrap_or(self.view_distance);
     }
 
     #[func]
-    fn set_horizon_distance(&mut self, voxels: i32) {
+    fn set_horizon_distance(&mut self, voxels: i64) {
         self.horizon_distance = self
             .checked("horizon_distance", voxels, 0, MAX_HORIZON_DISTANCE)
             .unwrap_or(self.horizon_distance);
     }
 
     #[func]
-    fn set_collision_distance(&mut self, voxels: i32) {
+    fn set_collision_distance(&mut self, voxels: i64) {
         self.collision_distance =
             self.checked("collision_distance", voxels, -1, MAX_DISTANCE).unwrap_or(self.collision_distance);
     }
 }
 
 impl VoxelViewer {
-    fn checked(&mut self, name: &str, voxels: i32, low: i32, high: i32) -> Option<i32> {
+    fn checked(&mut self, name: &str, voxels: i64, low: i32, high: i32) -> Option<i64> {
         self.base_mut().call_deferred("update_configuration_warnings", &[]);
-        in_range(name, voxels, low, high).report("VoxelViewer")
+        in_range(name, voxels, low.into(), high.into()).report("VoxelViewer")
     }
 }
 
 /// The viewers in the terrain's world, or else its current camera. One at no finite position is passed over.
 pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> Vec<Viewer> {
     let Some(tree) = terrain.get_tree_or_null() else { return Vec::new() };
-    let viewer_at = |node: &Node3D, view_distance, collision_distance, draws| {
+    let viewer_at = |node: &Node3D, view_distance: i64, collision_distance: i64, draws| {
         let eye = placement.voxel_at(node.get_global_position()).ok()?;
         Some(Viewer {
             eye,
-            view_distance,
-            collision_distance: if collisions { collision_distance } else { 0 },
+            view_distance: view_distance as i32,
+            collision_distance: if collisions { collision_distance as i32 } else { 0 },
             draws,
         })
     };

@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
-use glam::IVec3;
 use godot::prelude::*;
 use parking_lot::Mutex;
 use strata_voxel::{Buffer, ReadVoxels, Shape, VoxelBox, VoxelPos, WriteVoxels};
 
 use super::VoxelTool;
 use super::target::Target;
-use crate::convert::{ivec3, vector3i};
+use crate::convert::{ivec3, saturated, vector3i};
 use crate::errors::{Fallible, Report};
 use crate::unbound::{Unbound, register_unbound};
 
@@ -29,10 +28,10 @@ impl Unbound for VoxelBuffer {
 impl VoxelBuffer {
     pub fn register_unbound_methods() {
         register_unbound!(VoxelBuffer {
-            fn create(x: i32, y: i32, z: i32) -> ();
+            fn create(x: i64, y: i64, z: i64) -> ();
             fn get_size() -> Vector3i;
-            fn get_voxel(x: i32, y: i32, z: i32) -> i64;
-            fn set_voxel(id: i64, x: i32, y: i32, z: i32) -> ();
+            fn get_voxel(x: i64, y: i64, z: i64) -> i64;
+            fn set_voxel(id: i64, x: i64, y: i64, z: i64) -> ();
             fn fill(id: i64) -> ();
             fn fill_area(id: i64, min: Vector3i, max: Vector3i) -> ();
             fn get_voxel_tool() -> Gd<VoxelTool>;
@@ -51,8 +50,8 @@ impl VoxelBuffer {
 pub struct BufferState(Arc<Mutex<Buffer>>);
 
 impl BufferState {
-    fn create(&self, x: i32, y: i32, z: i32) {
-        if let Some(buffer) = Buffer::new(IVec3::new(x, y, z)).report("VoxelBuffer.create") {
+    fn create(&self, x: i64, y: i64, z: i64) {
+        if let Some(buffer) = Buffer::new([x, y, z].map(saturated).into()).report("VoxelBuffer.create") {
             *self.0.lock() = buffer;
         }
     }
@@ -61,12 +60,12 @@ impl BufferState {
         vector3i(self.0.lock().size())
     }
 
-    fn get_voxel(&self, x: i32, y: i32, z: i32) -> i64 {
-        self.0.lock().voxel(VoxelPos::new(x, y, z)).map_or(-1, i64::from)
+    fn get_voxel(&self, x: i64, y: i64, z: i64) -> i64 {
+        self.0.lock().voxel(VoxelPos([x, y, z].map(saturated).into())).map_or(-1, i64::from)
     }
 
-    fn set_voxel(&self, id: i64, x: i32, y: i32, z: i32) {
-        let pos = VoxelPos::new(x, y, z);
+    fn set_voxel(&self, id: i64, x: i64, y: i64, z: i64) {
+        let pos = VoxelPos([x, y, z].map(saturated).into());
         let write = |buffer: &mut Buffer| -> Fallible<()> {
             if !buffer.editable_area().contains(pos) {
                 return Err(format!("{} lies outside a buffer of size {}", pos.0, buffer.size()).into());

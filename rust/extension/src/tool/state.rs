@@ -12,7 +12,7 @@ use super::pass_call::Running;
 use super::raycast_result::VoxelRaycastResult;
 use super::target::{Locked, Target, with_voxels};
 use crate::blocks::find_id;
-use crate::collections::States;
+use crate::collections::{States, elements};
 use crate::convert::{Position, vector3i};
 use crate::errors::{Fallible, in_range};
 use crate::terrain::Placement;
@@ -77,6 +77,8 @@ impl ToolState {
     /// Both are arrays, packed or not.
     pub fn do_path(&self, points: Variant, radii: Variant) {
         self.fill("do_path", self.get_value(), || {
+            let elements =
+                |array| elements(array).ok_or_else(|| format!("points and radii are arrays, not {array}"));
             let points: Vec<_> = elements(&points)?
                 .iter()
                 .map(|value| Position::of(value).point())
@@ -286,11 +288,4 @@ fn checked_size(parts: impl IntoIterator<Item = VoxelBox>, editable: VoxelBox) -
         .map(|part| part.intersection(editable).section_count())
         .fold(0, u64::saturating_add);
     in_range("the number of 16 x 16 x 16 sections in one edit", sections, 0, MAX_EDIT_SECTIONS)
-}
-
-fn elements(array: &Variant) -> Fallible<Vec<Variant>> {
-    let list = array
-        .try_to::<AnyArray>()
-        .or_else(|_| array.try_to_relaxed::<VarArray>().map(Array::upcast_any_array));
-    Ok(list.map_err(|_| format!("points and radii are arrays, not {array}"))?.iter_shared().collect())
 }
