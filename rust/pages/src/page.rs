@@ -75,8 +75,8 @@ pub(crate) fn strip_triangles<T: Copy + PartialEq>(
         .filter(|[a, b, c]| a != b && b != c && c != a)
 }
 
-/// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014. Rounds as Godot
-/// does, so that shading is identical.
+/// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014. Rounds as
+/// Godot does, so that shading is identical.
 fn octahedral(direction: Vec3) -> Vec2 {
     let length = direction.x.abs() + direction.y.abs() + direction.z.abs();
     let unit = if length > 0.0 { direction / length } else { Vec3::Z };

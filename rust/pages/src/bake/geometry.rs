@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::{Surface, shading};
 use crate::page::{Vertex, encode_normal, encode_tangent};
 
-/// A vertex of some level. Its parts are apart so that surfaces can move to one position and keep their looks.
+/// A vertex of some level. Its parts are apart so that surfaces can move to one position and keep their
+/// looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Corner {
     /// The first vertex, of any surface, that has this position.

@@ -42,7 +42,11 @@ fn page_by_halves(geometry: &Geometry, located: &mut [(Vec3, [u32; 3])]) -> Vec<
     if located.len() <= PIECE_TRIANGLES {
         let corners = located.iter().map(|(_, triangle)| triangle.map(|vertex| geometry.corner(vertex)));
         let patch = Patch::new(geometry, corners);
-        return paginate(geometry, &patch, patch.triangles.clone());
+        // Loose triangles are paged by searching the whole piece, and lose nothing to more cuts.
+        let is_loose = patch.corners.len() > 3 * located.len() / 2;
+        if !is_loose || located.len() <= PIECE_TRIANGLES / 8 {
+            return paginate(geometry, &patch, patch.triangles.clone());
+        }
     }
     let grow = |(min, max): (Vec3, Vec3), &(point, _): &(Vec3, _)| (min.min(point), max.max(point));
     let (min, max) = located.iter().fold((Vec3::MAX, Vec3::MIN), grow);

@@ -9,6 +9,7 @@ mod shading;
 mod simplify;
 mod strip;
 mod surface;
+mod vanished;
 mod vertex_clustering;
 mod writer;
 
@@ -57,8 +58,8 @@ pub struct BakeReport {
     pub file_bytes: u64,
 }
 
-/// Works on rayon's pool, and gives the same bytes for any number of threads. Nothing is written before all is
-/// baked. `attachment` is stored as it is.
+/// Works on rayon's pool, and gives the same bytes for any number of threads. Nothing is written before all
+/// is baked. `attachment` is stored as it is.
 pub fn bake(surfaces: Vec<Surface>, attachment: &[u8], out: impl Write) -> Result<BakeReport, BakeError> {
     if surfaces.len() > MAX_SURFACES {
         return Err(BakeError::TooManySurfaces(surfaces.len()));

@@ -18,7 +18,8 @@ const ATTEMPTS: u32 = 4;
 /// Vertices that joining an unconnected triangle costs on top of its own.
 const JUMP_COST: usize = 4;
 
-/// Returns strips of the patch's vertices. Meant for a few thousand triangles: it searches them all for islands.
+/// Returns strips of the patch's vertices. Meant for a few thousand triangles: it searches them all for
+/// islands.
 pub fn split_into_strips(patch: &Patch, triangles: &[[u32; 3]]) -> Vec<[u32; PAGE_VERTICES]> {
     let centroid =
         |triangle: &[u32; 3]| triangle.iter().map(|&at| Vec3A::from(patch.position(at))).sum::<Vec3A>() / 3.0;

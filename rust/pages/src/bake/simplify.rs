@@ -1,13 +1,15 @@
 //! Reduces the triangles of a group, leaving its border to other groups as it is.
 //!
 //! The edge collapses are meshopt's, after Hoppe, "New Quadric Metric for Simplifying Meshes with Appearance
-//! Attributes", 1999. Surfaces are simplified together, so that the seams between them coarsen and stay closed.
+//! Attributes", 1999. Surfaces are simplified together, so that the seams between them coarsen and stay
+//! closed.
 
 use glam::Vec2;
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
 use super::geometry::{Geometry, adapter, position_ids};
 use super::patch::Patch;
+use super::vanished::largest_gap;
 use super::vertex_clustering::cluster_vertices;
 use crate::page::decode_normal;
 
@@ -35,12 +37,15 @@ pub fn simplify(
     let collapser = Collapser::new(geometry, patch, is_locked);
     // Past this, keeping seams does more harm to the shape than it does good to the texture.
     let gentle_error = collapser.edge_length;
+    let collapse = |uv_seams, max_error| {
+        let result = Some(collapser.collapse(uv_seams, target, max_error)).filter(is_useful)?;
+        Some(Simplified { error: largest_gap(patch, &result.triangles, result.error), ..result })
+    };
 
-    let keeping_seams = collapser.collapse(UvSeams::Keep, target, gentle_error);
-    if is_useful(&keeping_seams) {
+    if let Some(keeping_seams) = collapse(UvSeams::Keep, gentle_error) {
         return Some(keeping_seams);
     }
-    let crossing_seams = Some(collapser.collapse(UvSeams::Cross, target, f32::MAX)).filter(is_useful);
+    let crossing_seams = collapse(UvSeams::Cross, f32::MAX);
     if crossing_seams.as_ref().is_some_and(|result| result.error <= gentle_error) {
         return crossing_seams;
     }

@@ -1,8 +1,8 @@
 //! Orders a few dozen triangles into one strip.
 //!
 //! A run always moves to the neighbour with the fewest neighbours left, as in Akeley, Haeberli and Burns'
-//! `tomesh.c`, described in Evans, Skiena and Varshney, "Optimizing Triangle Strips for Fast Rendering", 1996.
-//! A triangle costs one vertex, turning the same way twice one more, and a new run two or four more.
+//! `tomesh.c`, described in Evans, Skiena and Varshney, "Optimizing Triangle Strips for Fast Rendering",
+//! 1996. A triangle costs one vertex, turning the same way twice one more, and a new run two or four more.
 
 use crate::PAGE_VERTICES;
 

@@ -1,7 +1,8 @@
 //! Simplifies what edge collapses cannot, by merging all vertices in each cell of a grid.
 //!
 //! Rossignac and Borrel, "Multi-Resolution 3D Approximations for Rendering Complex Scenes", 1993. Unlike
-//! meshopt's sloppy simplifier, this keeps each triangle's surface, and reports the farthest that a vertex moved.
+//! meshopt's sloppy simplifier, this keeps each triangle's surface, and reports the farthest that a vertex
+//! moved.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::{Corner, Geometry};
 use super::patch::Patch;
 use super::simplify::Simplified;
+use super::vanished::largest_gap;
 
 const FINEST_GRID: f32 = 1024.0;
 const SEARCH_STEPS: usize = 8;
@@ -38,9 +40,9 @@ pub fn cluster_vertices(
     }
     let (_, moves) = best?;
     let distances = (0..).zip(&moves).map(|(from, &to)| patch.position(from).distance(patch.position(to)));
-    let error = distances.fold(0.0, f32::max);
-
     let mut triangles: Vec<_> = surviving_triangles(patch, &moves).collect();
+    let error = largest_gap(patch, &triangles, distances.fold(0.0, f32::max));
+
     let mut merged = FxHashMap::default();
     for vertex in triangles.as_flattened_mut() {
         let (own, to) = (patch.corners[*vertex as usize], moves[*vertex as usize] as usize);

@@ -77,7 +77,8 @@ impl MeshFile {
         Aabb { min: self.header.aabb[0].into(), max: self.header.aabb[1].into() }
     }
 
-    /// Centre and radius. It holds every page's own and parent sphere too, so it bounds their projected errors.
+    /// Centre and radius. It holds every page's own and parent sphere too, so it bounds their projected
+    /// errors.
     pub fn bounding_sphere(&self) -> Vec4 {
         self.header.sphere.into()
     }

@@ -99,15 +99,16 @@ impl Streamer {
         self.residency.generation
     }
 
-    /// Takes, for each slot, the largest projected own error of some recent frame: above 1 to ask for its finer
-    /// group, and 0 if unseen. Slots filled since `generation` are ignored. Unneeded groups age by these calls.
+    /// Takes, for each slot, the largest projected own error of some recent frame: above 1 to ask for its
+    /// finer group, and 0 if unseen. Slots filled since `generation` are ignored. Unneeded groups age by
+    /// these calls.
     pub fn feedback(&mut self, projected_errors: &[f32], generation: u64) {
         self.needs_plan |= policy::apply_feedback(&mut self.residency, projected_errors, generation);
         self.feedback_generation = generation;
     }
 
-    /// Installs the groups that have arrived, evicts, and starts reads. A group is installed whole, so the first
-    /// of a call may exceed a `max_pages` that is not 0.
+    /// Installs the groups that have arrived, evicts, and starts reads. A group is installed whole, so the
+    /// first of a call may exceed a `max_pages` that is not 0.
     pub fn update(&mut self, max_pages: usize, mut write: impl FnMut(Page, &[u8])) -> Vec<ReadFailure> {
         for mesh in std::mem::take(&mut self.unwritten_roots) {
             let mesh = &self.residency.meshes[mesh.0];
@@ -166,8 +167,8 @@ impl Streamer {
         }
     }
 
-    /// Pages that are wanted and able to come, as of the last update. It is also 0 between one level's arrival
-    /// and the feedback that asks for the next, which [`Self::is_settled`] tells apart.
+    /// Pages that are wanted and able to come, as of the last update. It is also 0 between one level's
+    /// arrival and the feedback that asks for the next, which [`Self::is_settled`] tells apart.
     pub fn pending_pages(&self) -> usize {
         self.residency.reading_pages + self.waiting_pages
     }

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod models;
+pub mod scene;
 pub mod shapes;
 
 use std::sync::Arc;

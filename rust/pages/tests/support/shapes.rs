@@ -3,7 +3,8 @@
 use glam::Vec3;
 use strata_pages::Surface;
 
-/// A closed, bumpy ball of radius about 1 with `12 * cells^2` triangles: a cube's six faces, one surface each.
+/// A closed, bumpy ball of radius about 1 with `12 * cells^2` triangles: a cube's six faces, one surface
+/// each.
 pub fn ball(cells: u32) -> Vec<Surface> {
     let face = |face: usize| {
         let mut surface = grid(cells, |u, v| {
