@@ -7,9 +7,11 @@ mod collections;
 mod convert;
 mod errors;
 mod generation;
+mod mesh_resource;
 mod project_settings;
 mod render;
 mod resources;
+mod streamed;
 mod terrain;
 mod threads;
 mod tool;
@@ -27,6 +29,7 @@ unsafe impl ExtensionLibrary for Strata {
         match stage {
             InitStage::Scene => {
                 project_settings::declare();
+                mesh_resource::MeshLoader::install();
                 tool::VoxelTool::register_unbound_methods();
                 tool::VoxelBuffer::register_unbound_methods();
                 generation::VoxelNoise::register_unbound_methods();
@@ -41,6 +44,9 @@ unsafe impl ExtensionLibrary for Strata {
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
             threads::shut_down_workers();
             generation::ScriptErrorWatch::stop();
+        }
+        if stage == InitStage::Scene {
+            mesh_resource::MeshLoader::remove();
         }
     }
 }

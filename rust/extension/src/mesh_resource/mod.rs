@@ -1,0 +1,13 @@
+//! The `StreamedMesh` resource: baking it from Godot's meshes, and loading it.
+
+mod attachment;
+mod baking;
+mod files;
+mod loader;
+mod resource;
+mod source;
+
+pub use loader::MeshLoader;
+pub use resource::StreamedMesh;
+
+const EXTENSION: &str = "smesh";
