@@ -45,6 +45,8 @@ func test_a_second_terrain_gets_a_share_of_a_full_pool() -> void:
 	await settle(second)
 	_check_no_hole(second, Vector2i.ZERO)
 	_check_no_hole(first, Vector2i.ZERO)
+	await settle(first)
+	check(statistic(second, "page_bytes") > POOL_BYTES * 0.15, "a fair share")
 	first.free()
 	await settle(second)
 	await until(func() -> bool: return statistic(second, "page_bytes") > POOL_BYTES * 0.5)

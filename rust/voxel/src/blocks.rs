@@ -7,6 +7,9 @@ use crate::UNWRITTEN;
 /// A voxel. A block type owns one id for each combination of its states.
 pub type BlockId = u16;
 
+/// A type's name, and each state's name and value.
+pub type BlockName = (String, Vec<(String, String)>);
+
 pub const AIR: BlockId = 0;
 
 /// How a block hides what lies behind it.
@@ -200,12 +203,21 @@ impl BlockTable {
         strides(block).map(move |(state, stride)| (state, offset / stride % state.values.len()))
     }
 
-    /// Names a block and its states in a way that holds when the library is reordered.
-    pub fn stable_name(&self, id: BlockId) -> String {
-        let mut states: Vec<_> =
-            self.states(id).map(|(state, choice)| (&state.name, &state.values[choice])).collect();
-        states.sort();
-        format!("{:?}{states:?}", self.type_of(id).name)
+    /// Names a block in a way that holds when the library is reordered.
+    pub fn name_of(&self, id: BlockId) -> BlockName {
+        let states =
+            self.states(id).map(|(state, choice)| (state.name.clone(), state.values[choice].clone()));
+        (self.type_of(id).name.clone(), states.collect())
+    }
+
+    /// The block of that name, with those of the states that it still has.
+    pub fn nearest_id(&self, (name, states): &BlockName) -> Option<BlockId> {
+        let known: Vec<_> = states
+            .iter()
+            .filter(|&state| self.id(name, std::slice::from_ref(state)).is_ok())
+            .cloned()
+            .collect();
+        self.id(name, &known).ok()
     }
 }
 

@@ -16,7 +16,7 @@ mod section;
 mod shapes;
 mod volume;
 
-pub use blocks::{AIR, BlockError, BlockId, BlockState, BlockTable, BlockType, Opacity};
+pub use blocks::{AIR, BlockError, BlockId, BlockName, BlockState, BlockTable, BlockType, Opacity};
 pub use buffer::{Buffer, BufferError};
 pub use column::{Column, SharedColumn, Surface};
 pub use coords::{ColumnPos, EDGE, Face, SectionPos, VoxelBox, VoxelPos, WORLD_LIMIT, floor};

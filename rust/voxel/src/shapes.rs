@@ -26,6 +26,20 @@ impl Shape {
         Self::Box(VoxelBox::sized(pos, IVec3::ONE))
     }
 
+    /// A segment in pieces, whose bounds hold far fewer sections than those of one long diagonal.
+    pub fn segment_pieces(ends: [DVec3; 2], radii: [f64; 2]) -> impl Iterator<Item = Self> {
+        let piece_length = (8.0 * radii[0].max(radii[1])).max(128.0);
+        let count = ((ends[0].distance(ends[1]) / piece_length) as u32).saturating_add(1);
+        (0..count).map(move |piece| {
+            let shares = [piece, piece + 1].map(|end| f64::from(end) / f64::from(count));
+            let radius = |share: f64| radii[0] * (1.0 - share) + radii[1] * share;
+            Self::Segment {
+                ends: shares.map(|share| ends[0].lerp(ends[1], share)),
+                radii: shares.map(radius),
+            }
+        })
+    }
+
     #[inline(always)]
     pub fn bounds(&self) -> VoxelBox {
         let around = |centre: DVec3, radius: f64| VoxelBox {

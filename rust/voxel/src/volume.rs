@@ -26,13 +26,25 @@ pub trait WriteVoxels: ReadVoxels {
 
     #[inline(always)]
     fn fill(&mut self, shape: &Shape, id: BlockId) {
-        let area = shape.bounds().intersection(self.editable_area());
-        shape.for_each_stroke(
-            area,
-            #[inline(always)]
-            |pos, stroke| self.paint(pos, stroke, id),
-        );
-        self.edited(area);
+        self.fill_all(std::slice::from_ref(shape), id);
+    }
+
+    /// As one edit.
+    #[inline(always)]
+    fn fill_all(&mut self, shapes: &[Shape], id: BlockId) {
+        let mut whole = VoxelBox::default();
+        for shape in shapes {
+            let area = shape.bounds().intersection(self.editable_area());
+            shape.for_each_stroke(
+                area,
+                #[inline(always)]
+                |pos, stroke| self.paint(pos, stroke, id),
+            );
+            if !area.is_empty() {
+                whole = if whole.is_empty() { area } else { whole.union(area) };
+            }
+        }
+        self.edited(whole);
     }
 
     /// Like [`Self::fill`], but only over loaded voxels that pass `replaces`.

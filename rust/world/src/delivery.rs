@@ -19,8 +19,10 @@ pub enum Event {
     Unloaded(ColumnPos),
     Edited(VoxelBox),
     Failed(PassError),
-    /// Each replaces its section's mesh. All must show in the same frame.
+    /// Each replaces its section's mesh.
     Meshes(Vec<(SectionPos, SectionMesh)>),
+    /// The same, after edits. All must show in this very frame.
+    Rebuilt(Vec<(SectionPos, SectionMesh)>),
     /// Removes every mesh of the column.
     Undraw(ColumnPos),
     /// Replaces the column's colliders with these groups of boxes, whose x and z count from its corner.
@@ -36,14 +38,20 @@ pub(crate) struct Outbox {
     rebuilt: Option<Vec<Built>>,
     notices: VecDeque<Event>,
     built: VecDeque<Built>,
-    /// These are slow, so they take turns with `built`.
+    /// One entry a column, so that steady editing cannot pile them up.
+    edited_colliders: VecDeque<Built>,
     stale_colliders: FxHashSet<ColumnPos>,
-    removes_next: bool,
+    /// Colliders are slow, so the last three queues take turns.
+    turn: usize,
 }
 
 impl Outbox {
     pub fn len(&self) -> usize {
-        self.undrawn.len() + self.notices.len() + self.built.len() + self.stale_colliders.len()
+        self.undrawn.len() + self.notices.len() + self.edited_colliders.len() + self.streaming_len()
+    }
+
+    pub fn streaming_len(&self) -> usize {
+        self.built.len() + self.stale_colliders.len()
     }
 
     pub fn notify(&mut self, event: Event) {
@@ -78,18 +86,45 @@ impl State {
             let mut meshes = Vec::new();
             for mut built in rebuilt {
                 meshes.extend(self.take_current_meshes(&mut built));
-                self.outbox.built.push_front(built);
+                self.queue_edited_colliders(built);
             }
-            return Some(Event::Meshes(meshes));
+            return Some(Event::Rebuilt(meshes));
         }
         if let Some(notice) = self.outbox.notices.pop_front() {
             return Some(notice);
         }
-        self.outbox.removes_next ^= true;
-        if self.outbox.removes_next {
-            self.next_removal().or_else(|| self.next_built())
-        } else {
-            self.next_built().or_else(|| self.next_removal())
+        let queues = [Self::next_edited, Self::next_built, Self::next_edited, Self::next_removal];
+        (0..queues.len()).find_map(|_| {
+            self.outbox.turn = (self.outbox.turn + 1) % queues.len();
+            queues[self.outbox.turn](self)
+        })
+    }
+
+    fn queue_edited_colliders(&mut self, built: Built) {
+        let earlier = self.outbox.edited_colliders.iter_mut().find(|earlier| earlier.column == built.column);
+        let finished = match earlier {
+            _ if built.colliders.is_none() => built,
+            Some(earlier) => std::mem::replace(earlier, built),
+            None => return self.outbox.edited_colliders.push_back(built),
+        };
+        self.finish(Built { colliders: None, ..finished });
+    }
+
+    /// Returns the build's colliders, if they are the newest.
+    fn finish(&mut self, built: Built) -> Option<Event> {
+        let column = self.columns.get_mut(&built.column).filter(|column| column.loaded_at < built.ticket)?;
+        column.unfinished -= 1;
+        let groups = built.colliders.filter(|_| column.colliders == Some(built.ticket))?;
+        self.outbox.stale_colliders.remove(&built.column);
+        Some(Event::Colliders(built.column, groups))
+    }
+
+    fn next_edited(&mut self) -> Option<Event> {
+        loop {
+            let built = self.outbox.edited_colliders.pop_front()?;
+            if let Some(colliders) = self.finish(built) {
+                return Some(colliders);
+            }
         }
     }
 
@@ -101,23 +136,17 @@ impl State {
     fn next_built(&mut self) -> Option<Event> {
         while let Some(mut built) = self.outbox.built.pop_front() {
             let meshes = self.take_current_meshes(&mut built);
-            let Some(column) =
-                self.columns.get_mut(&built.column).filter(|column| column.loaded_at < built.ticket)
-            else {
-                continue;
-            };
-            built.colliders.take_if(|_| column.colliders != Some(built.ticket));
-            if !meshes.is_empty() && built.colliders.is_some() {
+            if meshes.is_empty() {
+                match self.finish(built) {
+                    None => continue,
+                    colliders => return colliders,
+                }
+            } else if built.colliders.is_some() {
                 self.outbox.built.push_front(built);
-                return Some(Event::Meshes(meshes));
+            } else {
+                self.finish(built);
             }
-            column.unfinished -= 1;
-            if let Some(groups) = built.colliders {
-                self.outbox.stale_colliders.remove(&built.column);
-                return Some(Event::Colliders(built.column, groups));
-            } else if !meshes.is_empty() {
-                return Some(Event::Meshes(meshes));
-            }
+            return Some(Event::Meshes(meshes));
         }
         None
     }

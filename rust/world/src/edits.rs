@@ -1,13 +1,13 @@
 //! Every edit of the run, apart from the generated voxels, so that unloading or regenerating undoes none.
 
 use rustc_hash::FxHashMap;
-use strata_voxel::{BlockId, BlockTable, ColumnPos, Layer, SectionPos, SharedColumn, Stroke};
+use strata_voxel::{BlockId, BlockName, BlockTable, ColumnPos, Layer, SectionPos, SharedColumn, Stroke};
 
 /// Layers hold ids of their own that stand for block names, so they outlive a change of library.
 #[derive(Default)]
 pub(crate) struct Edits {
     layers: FxHashMap<ColumnPos, Layer>,
-    stored_ids: FxHashMap<String, BlockId>,
+    stored_ids: FxHashMap<BlockName, BlockId>,
     /// By stored id. `None` while the library lacks the block.
     to_live: Vec<Option<BlockId>>,
     /// By live id. `None` until the block is first written.
@@ -25,24 +25,18 @@ impl Edits {
 
     pub fn use_blocks(&mut self, blocks: &BlockTable) {
         self.to_stored = vec![None; blocks.id_count()];
-        self.to_live.fill(None);
-        if self.stored_ids.is_empty() {
-            return;
-        }
-        for live in 0..blocks.id_count() as BlockId {
-            if let Some(&stored) = self.stored_ids.get(&blocks.stable_name(live)) {
-                (self.to_live[stored as usize], self.to_stored[live as usize]) = (Some(live), Some(stored));
-            }
+        for (name, &stored) in &self.stored_ids {
+            self.to_live[stored as usize] = blocks.nearest_id(name);
         }
     }
 
     #[inline]
     pub fn record(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId, blocks: &BlockTable) {
         let stored = *self.to_stored[id as usize].get_or_insert_with(|| {
-            let stored = self.to_live.len() as BlockId;
-            self.stored_ids.insert(blocks.stable_name(id), stored);
-            self.to_live.push(Some(id));
-            stored
+            *self.stored_ids.entry(blocks.name_of(id)).or_insert_with(|| {
+                self.to_live.push(Some(id));
+                (self.to_live.len() - 1) as BlockId
+            })
         });
         self.layers.entry(pos.column()).or_default().paint(pos.0.y, stroke, stored);
     }

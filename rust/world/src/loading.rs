@@ -103,10 +103,17 @@ impl State {
         column
     }
 
+    pub fn furthest_drawn(&self) -> Option<u16> {
+        self.columns
+            .values()
+            .filter(|column| column.drawn_since.is_some())
+            .map(|column| column.demand.distance)
+            .max()
+    }
+
     /// Undraws the furthest ring of columns for good, and returns them.
     pub fn shorten_view(&mut self) -> Vec<ColumnPos> {
-        let drawn = self.columns.values().filter(|column| column.drawn_since.is_some());
-        let Some(limit) = drawn.map(|column| column.demand.distance).max() else { return Vec::new() };
+        let Some(limit) = self.furthest_drawn() else { return Vec::new() };
         self.draw_limit = Some(limit);
         let beyond = self.columns.iter_mut().filter(|(_, column)| column.demand.distance >= limit);
         beyond.filter_map(|(&pos, column)| column.undraw().then_some(pos)).collect()

@@ -3,16 +3,20 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak, mpsc};
 use std::task::{Poll, Wake, Waker};
+use std::time::Duration;
 
 use strata_voxel::{Cell, ColumnPos, SharedColumn, Surface, VoxelBox, VoxelPos, WORLD_LIMIT};
 use strata_worldgen::{Crew, PassError, Pipeline, Progress, Scheduler, Work, Workers};
 
 use crate::World;
+use crate::state::State;
 
 const MAX_SIDE: i32 = 4096;
 const MAX_GENERATED_COLUMNS: usize = 1 << 18;
 /// From this step on, far samplers stand in for columns that were not edited.
 const FAR_STEP: i32 = 4;
+/// How long the caller waits before it looks whether an answer can still come.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Sample `i`, `j` lies at x and z `corner + step * (i, j)`.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +38,8 @@ pub enum SurveyError {
     OnWorker,
     #[error("the generator is not usable")]
     NoGenerator,
+    #[error("the terrain was changed or freed meanwhile")]
+    Interrupted,
     #[error(transparent)]
     Pass(#[from] PassError),
 }
@@ -113,7 +119,7 @@ impl World {
         let mut samples =
             vec![Surface { ground: bottom, water: bottom }; (grid.size[0] * grid.size[1]) as usize];
         if uses_far {
-            sample_far(&pipeline, grid, area, &mut samples)?;
+            self.sample_far(&pipeline, grid, area, &mut samples)?;
         }
         let (sender, surfaces) = mpsc::channel();
         let count = columns.len();
@@ -129,11 +135,49 @@ impl World {
         for (pos, column) in loaded {
             grid.copy(pos, &column.surface(pipeline.blocks()), &mut samples);
         }
-        for result in surfaces.iter().take(count) {
-            let (pos, surface) = result?;
-            grid.copy(pos, &surface, &mut samples);
+        let next = || loop {
+            match surfaces.recv_timeout(PATIENCE) {
+                Ok(result) => return result,
+                Err(_) => self.check_still_runs(&self.state.lock(), &pipeline)?,
+            }
+        };
+        let result =
+            (0..count).try_for_each(|_| next().map(|(pos, surface)| grid.copy(pos, &surface, &mut samples)));
+        survey.scheduler.cancel();
+        result.map(|()| samples)
+    }
+
+    fn check_still_runs(&self, state: &State, pipeline: &Pipeline) -> Result<(), SurveyError> {
+        let is_current =
+            state.settings.pipeline.as_deref().is_some_and(|current| std::ptr::eq(current, pipeline));
+        (is_current && self.workers.is_running()).then_some(()).ok_or(SurveyError::Interrupted)
+    }
+
+    fn sample_far(
+        &self,
+        pipeline: &Pipeline,
+        grid: SurfaceGrid,
+        area: VoxelBox,
+        samples: &mut [Surface],
+    ) -> Result<(), SurveyError> {
+        let waker = Waker::from(Arc::new(Unpark(std::thread::current())));
+        for (j, row) in (0..).zip(samples.chunks_mut(grid.size[0] as usize)) {
+            let spots: Vec<_> = (0..grid.size[0]).map(|i| [grid.at(0, i), grid.at(1, j)]).collect();
+            let far = loop {
+                match pipeline.sample_far(&spots, grid.step, &waker) {
+                    Poll::Ready(far) => break far?,
+                    Poll::Pending => std::thread::park_timeout(PATIENCE),
+                }
+                self.check_still_runs(&self.state.lock(), pipeline)?;
+            };
+            for (sample, far) in row.iter_mut().zip(far) {
+                if area.contains(VoxelPos::new(far.spot[0], area.min.y, far.spot[1])) {
+                    let Surface { ground, water } = far.surface;
+                    *sample = Surface { ground: ground.min(area.max.y), water: water.min(area.max.y) };
+                }
+            }
         }
-        Ok(samples)
+        Ok(())
     }
 }
 
@@ -141,16 +185,14 @@ impl World {
 struct Survey {
     world: Arc<World>,
     scheduler: Scheduler,
-    sender: mpsc::Sender<Result<(ColumnPos, Vec<Surface>), PassError>>,
+    sender: mpsc::Sender<Result<(ColumnPos, Vec<Surface>), SurveyError>>,
 }
 
 impl Survey {
-    fn surface_of(&self, pos: ColumnPos, generated: SharedColumn) -> Result<Vec<Surface>, PassError> {
+    fn surface_of(&self, pos: ColumnPos, generated: SharedColumn) -> Result<Vec<Surface>, SurveyError> {
         let blocks = self.scheduler.pipeline().blocks();
         let state = self.world.state.lock();
-        if !Arc::ptr_eq(blocks, &state.settings.blocks) {
-            return Err(PassError::Fatal("the library changed meanwhile".into()));
-        }
+        self.world.check_still_runs(&state, self.scheduler.pipeline())?;
         let column = state.edited_and_clipped(pos, generated);
         drop(state);
         Ok(column.surface(blocks).into())
@@ -163,7 +205,7 @@ impl Work for Survey {
             Progress::Idle => return false,
             Progress::Worked => return true,
             Progress::Finished(pos, column) => self.surface_of(pos, column).map(|surface| (pos, surface)),
-            Progress::Failed(error) => Err(error),
+            Progress::Failed(error) => Err(error.into()),
         };
         self.sender.send(result).is_ok()
     }
@@ -175,29 +217,4 @@ impl Wake for Unpark {
     fn wake(self: Arc<Self>) {
         self.0.unpark();
     }
-}
-
-fn sample_far(
-    pipeline: &Pipeline,
-    grid: SurfaceGrid,
-    area: VoxelBox,
-    samples: &mut [Surface],
-) -> Result<(), PassError> {
-    let waker = Waker::from(Arc::new(Unpark(std::thread::current())));
-    for (j, row) in (0..).zip(samples.chunks_mut(grid.size[0] as usize)) {
-        let spots: Vec<_> = (0..grid.size[0]).map(|i| [grid.at(0, i), grid.at(1, j)]).collect();
-        let far = loop {
-            match pipeline.sample_far(&spots, grid.step, &waker) {
-                Poll::Ready(far) => break far?,
-                Poll::Pending => std::thread::park(),
-            }
-        };
-        for (sample, far) in row.iter_mut().zip(far) {
-            if area.contains(VoxelPos::new(far.spot[0], area.min.y, far.spot[1])) {
-                let Surface { ground, water } = far.surface;
-                *sample = Surface { ground: ground.min(area.max.y), water: water.min(area.max.y) };
-            }
-        }
-    }
-    Ok(())
 }

@@ -45,6 +45,7 @@ impl World {
         // Dropping a pass may run a script, which must find the lock free.
         let previous =
             (std::mem::replace(&mut state.scheduler, scheduler.map(Arc::new)), state.settings.clone());
+        previous.0.iter().for_each(|scheduler| scheduler.cancel());
         state.reset(settings);
         self.unlock(state);
         drop(previous);
@@ -76,9 +77,15 @@ impl World {
         let mut state = self.state.lock();
         let orders =
             state.take_rebuild(viewers.iter().filter(|viewer| viewer.draws).map(|viewer| viewer.eye));
-        if orders.iter().map(|order| order.heights.len().max(1)).sum::<usize>() > SECTIONS_MESHED_IN_FRAME {
-            state.changes.for_workers = Some(orders);
-        } else if !orders.is_empty() {
+        let is_large =
+            orders.iter().map(|order| order.heights.len().max(1)).sum::<usize>() > SECTIONS_MESHED_IN_FRAME;
+        // A large rebuild that no worker took up for a whole frame, behind slow passes, waits no longer.
+        let own = if is_large {
+            state.changes.for_workers.replace(orders)
+        } else {
+            state.changes.for_workers.take().or(Some(orders))
+        };
+        if let Some(orders) = own.filter(|orders| !orders.is_empty()) {
             let rebuilt = MutexGuard::unlocked(&mut state, || orders.into_iter().map(Order::build).collect());
             state.outbox.add_rebuilt(rebuilt);
         }
@@ -121,7 +128,8 @@ impl World {
     pub fn is_loading(&self) -> bool {
         let mut state = self.state.lock();
         let columns = state.columns.len();
-        state.is_loading &= 50 * state.pending_jobs() > columns;
+        state.is_loading &=
+            50 * (state.missing + state.build_queue.len() + state.outbox.streaming_len()) > columns;
         state.is_loading
     }
 
@@ -131,6 +139,11 @@ impl World {
 
     pub fn statistics(&self) -> Statistics {
         self.state.lock().statistics()
+    }
+
+    /// In columns from the nearest viewer.
+    pub fn furthest_drawn(&self) -> Option<u16> {
+        self.state.lock().furthest_drawn()
     }
 
     /// For when pages run out: stops drawing the furthest ring, and returns the columns to undraw.

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 use strata_voxel::{ColumnPos, SharedColumn};
@@ -79,12 +80,14 @@ pub(crate) struct Graph {
     eviction_queue: VecDeque<Job>,
     cached_bytes: usize,
     cache_limit: usize,
+    /// Once it is set, the graph is left half built and must not be used again.
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Graph {
-    pub fn new(reaches: Vec<Reach>, cache_limit: usize) -> Self {
+    pub fn new(reaches: Vec<Reach>, cache_limit: usize, cancelled: Arc<AtomicBool>) -> Self {
         let (nodes, ready, eviction_queue) = Default::default();
-        Self { reaches, nodes, ready, eviction_queue, cached_bytes: 0, cache_limit }
+        Self { reaches, nodes, ready, eviction_queue, cached_bytes: 0, cache_limit, cancelled }
     }
 
     pub fn last_stage(&self, column: ColumnPos) -> Job {
@@ -93,6 +96,10 @@ impl Graph {
 
     pub fn cached_bytes(&self) -> usize {
         self.cached_bytes
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
     }
 
     pub fn has_ready(&self) -> bool {
@@ -139,6 +146,10 @@ impl Graph {
                 node.used_again = true;
             }
             return true;
+        }
+        // With wide margins, one column takes millions of jobs and seconds to lay out.
+        if self.is_cancelled() {
+            return false;
         }
         let missing = self.inputs(job).filter(|&input| !self.pin(input, turn)).count() as u32;
         let state = State::Waiting { missing };

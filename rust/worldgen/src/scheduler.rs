@@ -37,6 +37,7 @@ pub struct Scheduler {
     // Kept outside the lock, so that a frame never waits to read them.
     has_retries: AtomicBool,
     cached_bytes: AtomicUsize,
+    cancelled: Arc<AtomicBool>,
 }
 
 struct Queue {
@@ -68,10 +69,18 @@ impl Scheduler {
     /// `more_work` is woken whenever another thread would find a job. Half-made columns that nothing waits
     /// for are kept up to `cache_bytes`.
     pub fn new(pipeline: Arc<Pipeline>, cache_bytes: usize, more_work: Waker) -> Self {
-        let graph = Graph::new(pipeline.reaches(), cache_bytes);
+        let cancelled = Arc::<AtomicBool>::default();
+        let graph = Graph::new(pipeline.reaches(), cache_bytes, cancelled.clone());
         let (waiting, begun, retries, has_retries, cached_bytes, woken) = Default::default();
         let queue = Mutex::new(Queue { graph, waiting, begun, turns: 0, retries, halted: false });
-        Self { pipeline, queue, inbox: Arc::new(Inbox { woken, more_work }), has_retries, cached_bytes }
+        Self {
+            pipeline,
+            queue,
+            inbox: Arc::new(Inbox { woken, more_work }),
+            has_retries,
+            cached_bytes,
+            cancelled,
+        }
     }
 
     pub fn pipeline(&self) -> &Pipeline {
@@ -82,12 +91,20 @@ impl Scheduler {
     pub fn want(&self, columns: Vec<ColumnPos>) {
         let wanted: FxHashSet<_> = columns.iter().copied().collect();
         let Queue { graph, waiting, begun, .. } = &mut *self.queue.lock();
+        if graph.is_cancelled() {
+            return;
+        }
         for column in begun.extract_if(|column| !wanted.contains(column)) {
             graph.unpin(graph.last_stage(column));
         }
         graph.trim_cache();
         *waiting = columns.into_iter().filter(|column| !begun.contains(column)).collect();
         self.inbox.more_work.wake_by_ref();
+    }
+
+    /// Leaves the scheduler idle for good, without waiting for its lock.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
     }
 
     /// Whether [`Self::work`] should be tried from time to time, even if nothing was woken.
@@ -169,7 +186,7 @@ impl Queue {
             self.retries.pop();
             self.graph.wake(job);
         }
-        loop {
+        while !self.graph.is_cancelled() {
             if let Some(started) = self.graph.start() {
                 return Some(started);
             }
@@ -179,11 +196,12 @@ impl Queue {
                 self.graph.pin(self.graph.last_stage(column), self.turns);
             }
         }
+        None
     }
 
     fn conclude(&mut self, job: Job, result: Poll<Result<(usize, Output), PassError>>) -> Progress {
         match result {
-            _ if self.halted => return Progress::Idle,
+            _ if self.halted || self.graph.is_cancelled() => return Progress::Idle,
             Poll::Pending => self.graph.park(job),
             Poll::Ready(Ok((_, Output::Column(column)))) if job == self.graph.last_stage(job.column) => {
                 self.graph.forget(job);

@@ -47,6 +47,10 @@ impl Workers {
         IS_WORKER.get()
     }
 
+    pub fn is_running(&self) -> bool {
+        self.pool.lock().is_some()
+    }
+
     /// Lets running jobs end, starts no more, and joins the threads.
     pub fn shut_down(&self) {
         self.pool.lock().take();

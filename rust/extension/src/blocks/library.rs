@@ -9,6 +9,18 @@ use crate::collections::{ResourceList, States};
 use crate::errors::{Fallible, Report};
 use crate::resources::rewatch;
 
+#[derive(Clone, Default)]
+struct Cached {
+    table: Option<Arc<BlockTable>>,
+    changes: u64,
+}
+
+impl Cached {
+    fn forget(&mut self) {
+        (self.table, self.changes) = (None, self.changes + 1);
+    }
+}
+
 /// The block types of a terrain. Ids count up from 1 in the order of `types`, and 0 is air.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
@@ -19,7 +31,7 @@ pub struct VoxelBlockLibrary {
     types: PhantomVar<ResourceList<VoxelBlockType>>,
     slots: Vec<Option<Gd<VoxelBlockType>>>,
     /// Made when first asked for, which may be on any thread.
-    table: Mutex<Option<Arc<BlockTable>>>,
+    table: Mutex<Cached>,
     base: Base<Resource>,
 }
 
@@ -83,27 +95,33 @@ impl VoxelBlockLibrary {
         let Some(slots) = types.elements().report("VoxelBlockLibrary.types") else { return };
         let old = std::mem::replace(&mut self.slots, slots);
         rewatch(&self.listener(), old.into_iter().flatten(), self.slots.iter().flatten().cloned());
-        self._on_type_changed();
+        self.table.get_mut().forget();
+        self.base_mut().emit_changed();
     }
 
-    #[func]
-    fn _on_type_changed(&mut self) {
-        *self.table.get_mut() = None;
-        self.base_mut().emit_changed();
+    /// The type is bound meanwhile, and a pass may be waiting for it in `table`. So this must wait for no pass.
+    #[func(gd_self)]
+    fn _on_type_changed(mut this: Gd<Self>) {
+        this.bind().table.lock().forget();
+        this.emit_changed();
     }
 }
 
 impl VoxelBlockLibrary {
     pub fn table(&self) -> Fallible<Arc<BlockTable>> {
-        let mut cached = self.table.lock();
-        if let Some(table) = &*cached {
-            return Ok(table.clone());
+        let Cached { table, changes } = self.table.lock().clone();
+        if let Some(table) = table {
+            return Ok(table);
         }
         let mut table = BlockTable::default();
         for (index, slot) in (1..).zip(&self.slots) {
             table.add(slot.clone().unwrap_or_else(VoxelBlockType::new_gd).bind().compile(index)?)?;
         }
-        Ok(cached.insert(Arc::new(table)).clone())
+        let (table, mut cached) = (Arc::new(table), self.table.lock());
+        if cached.changes == changes {
+            cached.table = Some(table.clone());
+        }
+        Ok(table)
     }
 
     pub fn type_of(&self, table: &BlockTable, id: BlockId) -> Option<Gd<VoxelBlockType>> {
@@ -123,9 +141,9 @@ impl VoxelBlockLibrary {
     /// Extends the table in place, so that adding thousands of types stays linear.
     fn add(&mut self, block: Gd<VoxelBlockType>) -> Fallible<BlockId> {
         let mut table = self.table()?;
-        *self.table.get_mut() = None;
+        self.table.get_mut().forget();
         let id = Arc::make_mut(&mut table).add(block.bind().compile(self.slots.len() + 1)?)?;
-        *self.table.get_mut() = Some(table);
+        self.table.get_mut().table = Some(table);
         rewatch(&self.listener(), [], [block.clone()]);
         self.slots.push(Some(block));
         self.base_mut().emit_changed();

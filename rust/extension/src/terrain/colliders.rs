@@ -57,8 +57,12 @@ impl Colliders {
     }
 
     pub fn configure(&mut self, settings: BodySettings) {
-        if std::mem::replace(&mut self.settings, settings) != settings {
-            self.bodies.values().flatten().for_each(|body| body.configure(&mut self.server, &settings));
+        let old = std::mem::replace(&mut self.settings, settings);
+        if old != settings {
+            self.bodies
+                .values()
+                .flatten()
+                .for_each(|body| body.configure(&mut self.server, Some(&old), &settings));
         }
     }
 
@@ -124,23 +128,28 @@ impl Colliders {
         }
         let corner = VoxelPos(column.section(0).corner().0 + lift);
         let body = Body { rid, corner, bounds: bounds.moved(-lift), boxes_hash };
-        body.configure(server, &self.settings);
+        body.configure(server, None, &self.settings);
         body
     }
 }
 
 impl Body {
-    fn configure(&self, server: &mut PhysicsServer3D, settings: &BodySettings) {
-        server.body_set_collision_layer(self.rid, settings.layer);
-        server.body_set_collision_mask(self.rid, settings.mask);
-        server.body_set_state(
-            self.rid,
-            BodyState::TRANSFORM,
-            &settings.placement.transform_at(self.corner).to_variant(),
-        );
+    /// Each call costs a step for every box, so only what differs from `old` is set.
+    fn configure(&self, server: &mut PhysicsServer3D, old: Option<&BodySettings>, new: &BodySettings) {
+        if old.is_none_or(|old| (old.layer, old.mask) != (new.layer, new.mask)) {
+            server.body_set_collision_layer(self.rid, new.layer);
+            server.body_set_collision_mask(self.rid, new.mask);
+        }
+        if old.is_none_or(|old| old.placement != new.placement) {
+            server.body_set_state(
+                self.rid,
+                BodyState::TRANSFORM,
+                &new.placement.transform_at(self.corner).to_variant(),
+            );
+        }
         // Last, because a body in a space is rebuilt at every change.
-        if server.body_get_space(self.rid) != settings.space {
-            server.body_set_space(self.rid, settings.space);
+        if old.is_none_or(|old| old.space != new.space) {
+            server.body_set_space(self.rid, new.space);
         }
     }
 }

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use parking_lot::Mutex;
 use strata_world::World;
+use strata_worldgen::Workers;
 
 use super::Placement;
 use super::node::VoxelTerrain;
 use crate::errors::Fallible;
 use crate::threads::is_main_thread;
+
+/// How long another thread waits for the next frame.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct TerrainLink {
     pub(super) world: Arc<World>,
@@ -51,6 +56,16 @@ impl TerrainLink {
         let mut terrain = self.terrain()?;
         if is_main_thread() {
             terrain.bind_mut().apply_settings();
+            return Ok(());
+        }
+        let start = Instant::now();
+        while self.is_stale.load(Relaxed) && !Workers::is_current_thread() {
+            if start.elapsed() > PATIENCE {
+                return Err(
+                    "the terrain's settings changed, and the main thread has not applied them yet".into()
+                );
+            }
+            std::thread::sleep(Duration::from_millis(1));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use godot::classes::image::Format;
 use godot::classes::notify::Node3DNotification;
@@ -25,6 +25,7 @@ use crate::errors::{Report, in_range};
 use crate::generation::VoxelGeneratorMultipass;
 use crate::render::{DrawSettings, Overrides};
 use crate::resources::{replace_if_new, rewatch};
+use crate::threads::is_main_thread;
 use crate::tool::VoxelTool;
 
 /// How long freeing a terrain waits for its scripts' calls, which may use nodes that are freed next.
@@ -148,7 +149,9 @@ impl VoxelTerrain {
     /// Whether the box is drawn or known to be hidden, with its colliders.
     #[func]
     fn is_area_meshed(&mut self, r#box: Aabb) -> bool {
-        self.apply_settings();
+        if self.link().is_stale.load(Relaxed) {
+            self.apply_settings();
+        }
         let voxels = self.placement().voxels_in(r#box).report("VoxelTerrain.is_area_meshed");
         voxels.is_some_and(|voxels| self.link().world.is_meshed(voxels))
     }
@@ -157,6 +160,7 @@ impl VoxelTerrain {
     fn load_area(&mut self, r#box: Aabb) -> Gd<VoxelArea> {
         let voxels = self.placement().voxels_in(r#box).and_then(|voxels| {
             let bounds = self.bounds();
+            // Clipped now, or wider bounds would take it past the limit later.
             let flat =
                 VoxelBox { min: voxels.min.with_y(bounds.min.y), max: voxels.max.with_y(bounds.max.y) };
             in_range(
@@ -165,7 +169,7 @@ impl VoxelTerrain {
                 0,
                 MAX_AREA_COLUMNS,
             )?;
-            Ok(voxels)
+            Ok(flat.intersection(bounds))
         });
         let area = self.areas.add(self.link().clone(), voxels.report("VoxelTerrain.load_area"));
         self.tell_world();
@@ -175,11 +179,12 @@ impl VoxelTerrain {
     /// Blocks until done. Red is the y just above the ground, and green just above the water on it.
     #[func(gd_self)]
     fn sample_surface(
-        this: Gd<Self>,
+        mut this: Gd<Self>,
         corner: Vector2i,
         size: Vector2i,
         #[opt(default = 1)] step: i64,
     ) -> Option<Gd<Image>> {
+        this.bind_mut().apply_settings();
         // Not bound while it waits, since passes may use the terrain.
         let link = this.bind().link().clone();
         let grid =
@@ -351,9 +356,22 @@ impl VoxelTerrain {
 
     /// Regenerates, if a setting has changed.
     pub(super) fn apply_settings(&mut self) {
-        if !self.link().is_stale.swap(false, Relaxed) {
+        if !is_main_thread() {
             return;
         }
+        if let Some(mut generator) =
+            self.generator.clone().filter(|generator| generator.bind().has_changed_slots())
+        {
+            let _reentrant = self.base_mut();
+            generator.bind_mut().notice_changed_slots();
+        }
+        if self.link().is_stale.load(Relaxed) {
+            self.reconfigure();
+            self.link().is_stale.store(false, Relaxed);
+        }
+    }
+
+    fn reconfigure(&mut self) {
         let configuration = self.configuration();
         let (settings, result) = configuration.compile();
         let blocks = settings.blocks.clone();
@@ -415,12 +433,6 @@ impl VoxelTerrain {
 
     /// Passes on settings, viewers and areas as they are now.
     fn tell_world(&mut self) -> Vec<Viewer> {
-        if let Some(mut generator) =
-            self.generator.clone().filter(|generator| generator.bind().has_changed_slots())
-        {
-            let _reentrant = self.base_mut();
-            generator.bind_mut().notice_changed_slots();
-        }
         self.apply_settings();
         let viewers = viewers_of(&self.base(), &self.placement(), self.generate_collisions);
         let areas = self.areas.boxes();
@@ -444,20 +456,18 @@ impl VoxelTerrain {
     }
 
     pub(super) fn stream(&mut self) {
-        let start = Instant::now();
         let viewers = self.tell_world();
         self.place(true);
         let world = self.link().world.clone();
         let budget_ms = if world.is_loading() { self.loading_budget_ms } else { self.frame_budget_ms };
-        let deadline =
-            start + Duration::try_from_secs_f64(budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
+        let budget = Duration::try_from_secs_f64(budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
         world.update(&viewers);
         let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
         let eye = camera.and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());
         if let Some(eye) = eye.or(viewers.first().map(|viewer| viewer.eye)) {
             self.scene().renderer.look_from(eye.section());
         }
-        for notice in self.scene().receive(&world, deadline) {
+        for notice in self.scene().receive(&world, budget) {
             self.announce(notice);
         }
         self.apply_settings();
@@ -485,7 +495,11 @@ impl VoxelTerrain {
                 godot_error!("VoxelTerrain: {message}");
                 ("generation_failed", vec![message.to_variant()])
             }
-            Event::Meshes(_) | Event::Undraw(_) | Event::Colliders(..) | Event::RemoveColliders(_) => return,
+            Event::Meshes(_)
+            | Event::Rebuilt(_)
+            | Event::Undraw(_)
+            | Event::Colliders(..)
+            | Event::RemoveColliders(_) => return,
         };
         let mut node = self.to_gd().upcast::<Node3D>();
         if node.has_connections(signal) {

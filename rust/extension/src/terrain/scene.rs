@@ -1,6 +1,7 @@
 //! Carries a world's events into the rendering and physics servers, within a time budget.
 
-use std::time::Instant;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use strata_mesher::SectionMesh;
@@ -13,11 +14,15 @@ use crate::render::{DrawSettings, Renderer};
 /// The view grows again once this share of the pool has come free.
 const ROOM_TO_GROW: usize = 8;
 
+// How often the shared pool has run out, and how many columns away the terrain then drew.
+thread_local!(static LAST_SHORTAGE: Cell<(u64, u16)> = const { Cell::new((0, 0)) });
+
 pub struct Scene {
     pub renderer: Renderer,
     pub colliders: Colliders,
     /// Free pages just after the view was last shortened. Growing back waits for more, or it would flicker.
     room_when_shortened: Option<usize>,
+    shortages_seen: u64,
 }
 
 impl Scene {
@@ -26,31 +31,43 @@ impl Scene {
             renderer: Renderer::new(drawing),
             colliders: Colliders::new(bodies),
             room_when_shortened: None,
+            shortages_seen: LAST_SHORTAGE.get().0,
         }
     }
 
-    /// Returns the events that are for scripts.
-    pub fn receive(&mut self, world: &World, deadline: Instant) -> Vec<Event> {
+    /// Returns the events that are for scripts. Whatever the budget, it takes at least one step of streaming.
+    pub fn receive(&mut self, world: &World, budget: Duration) -> Vec<Event> {
+        let deadline = Instant::now() + budget;
         let mut notices = Vec::new();
+        self.give_way(world);
         while let Some(event) = world.next_event() {
+            let can_wait =
+                matches!(event, Event::Meshes(_) | Event::Colliders(..) | Event::RemoveColliders(_));
             match event {
-                // Edits come right after these, and do not wait for the next frame.
-                Event::Undraw(column) => {
-                    self.renderer.undraw(column);
-                    continue;
-                }
-                Event::Meshes(meshes) => self.draw(world, meshes),
+                Event::Undraw(column) => self.renderer.undraw(column),
+                Event::Meshes(meshes) | Event::Rebuilt(meshes) => self.draw(world, meshes),
                 Event::Colliders(column, groups) => self.colliders.replace(column, &groups),
                 Event::RemoveColliders(column) => self.colliders.remove(column),
                 notice => notices.push(notice),
             }
-            if Instant::now() + self.renderer.flush_estimate() >= deadline {
+            if can_wait && Instant::now() + self.renderer.flush_estimate() >= deadline {
                 break;
             }
         }
         self.renderer.flush();
         self.grow_view(world);
         notices
+    }
+
+    /// When another terrain ran out of pages, this one draws no further than that does, and both grow from there.
+    fn give_way(&mut self, world: &World) {
+        let (count, distance) = LAST_SHORTAGE.get();
+        if std::mem::replace(&mut self.shortages_seen, count) != count {
+            while world.furthest_drawn().is_some_and(|furthest| furthest > distance + 1) {
+                world.shorten_view().into_iter().for_each(|column| self.renderer.undraw(column));
+                self.room_when_shortened = Some(0);
+            }
+        }
     }
 
     /// Somewhere else, the same view may fit.
@@ -67,11 +84,13 @@ impl Scene {
                      Raise strata/streaming/terrain_pool_mib or lower the view distance."
                 );
             }
-            for column in world.shorten_view() {
-                self.renderer.undraw(column);
-                meshes.retain(|(pos, _)| pos.column() != column);
-            }
+            let dropped = world.shorten_view();
+            dropped.iter().for_each(|&column| self.renderer.undraw(column));
+            // If nothing is drawn any more, these are on their way out too.
+            meshes.retain(|(pos, _)| !dropped.is_empty() && !dropped.contains(&pos.column()));
             self.room_when_shortened = Some(self.renderer.room().0);
+            self.shortages_seen = LAST_SHORTAGE.get().0 + 1;
+            LAST_SHORTAGE.set((self.shortages_seen, world.furthest_drawn().unwrap_or(0)));
         }
         meshes.iter().for_each(|(pos, mesh)| self.renderer.draw(*pos, mesh));
     }

@@ -19,6 +19,7 @@ use crate::terrain::Placement;
 
 /// As many as in a cube of 1,024 voxels a side.
 const MAX_EDIT_SECTIONS: u64 = 1 << 18;
+const EDIT_SIZE: &str = "the number of 16 x 16 x 16 sections in one edit";
 const MAX_RADIUS: f64 = 1e6;
 
 pub struct ToolState {
@@ -92,9 +93,12 @@ impl ToolState {
             }
             let segment = |to: usize| {
                 let ends = [to.saturating_sub(1), to];
-                Shape::Segment { ends: ends.map(|end| points[end]), radii: ends.map(|end| radii[end]) }
+                Shape::segment_pieces(ends.map(|end| points[end]), ends.map(|end| radii[end]))
             };
-            Ok((usize::from(points.len() > 1)..points.len()).map(segment).collect::<Vec<_>>())
+            let pieces = (usize::from(points.len() > 1)..points.len()).flat_map(segment);
+            let pieces: Vec<_> = pieces.take(MAX_EDIT_SECTIONS as usize + 1).collect();
+            in_range(EDIT_SIZE, pieces.len() as u64, 0, MAX_EDIT_SECTIONS)?;
+            Ok(pieces)
         });
     }
 
@@ -235,7 +239,7 @@ impl ToolState {
             let shapes = shapes.as_ref();
             with_voxels!(locked, |voxels| {
                 let sections = checked_size(shapes.iter().map(Shape::bounds), voxels.editable_area())?;
-                shapes.iter().for_each(|shape| voxels.fill(shape, id));
+                voxels.fill_all(shapes, id);
                 Ok(sections == 0 && id != AIR && shapes.iter().any(|shape| !shape.bounds().is_empty()))
             })
         });
@@ -287,5 +291,5 @@ fn checked_size(parts: impl IntoIterator<Item = VoxelBox>, editable: VoxelBox) -
         .into_iter()
         .map(|part| part.intersection(editable).section_count())
         .fold(0, u64::saturating_add);
-    in_range("the number of 16 x 16 x 16 sections in one edit", sections, 0, MAX_EDIT_SECTIONS)
+    in_range(EDIT_SIZE, sections, 0, MAX_EDIT_SECTIONS)
 }

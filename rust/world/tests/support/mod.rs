@@ -59,7 +59,7 @@ impl Scene {
         self.world.update(&self.viewers);
         for event in std::iter::from_fn(|| self.world.next_event()).take(most_events) {
             match event {
-                Event::Meshes(meshes) => self.meshes.extend(meshes),
+                Event::Meshes(meshes) | Event::Rebuilt(meshes) => self.meshes.extend(meshes),
                 Event::Undraw(column) => self.meshes.retain(|pos, _| pos.column() != column),
                 Event::Colliders(column, groups) => drop(self.colliders.insert(column, groups)),
                 Event::RemoveColliders(column) => drop(self.colliders.remove(&column)),
