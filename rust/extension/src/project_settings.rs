@@ -14,6 +14,11 @@ pub struct Setting {
 
 pub const TERRAIN_POOL_MIB: Setting =
     Setting { name: "strata/streaming/terrain_pool_mib", default: 128, range: [1, 2048] };
+pub const MESH_POOL_MIB: Setting =
+    Setting { name: "strata/streaming/mesh_pool_mib", default: 64, range: [1, 2048] };
+/// How many pages a world may draw in a frame, beside the roots of its instances.
+pub const MESH_DRAW_PAGES: Setting =
+    Setting { name: "strata/streaming/mesh_draw_pages", default: 131_072, range: [0, 1 << 24] };
 /// 0 leaves the choice to Strata.
 pub const WORKER_THREADS: Setting =
     Setting { name: "strata/streaming/worker_threads", default: 0, range: [0, 256] };
@@ -29,7 +34,9 @@ impl Setting {
 
 pub fn declare() {
     let mut settings = ProjectSettings::singleton();
-    for Setting { name, default, range: [low, high] } in [TERRAIN_POOL_MIB, WORKER_THREADS] {
+    for Setting { name, default, range: [low, high] } in
+        [TERRAIN_POOL_MIB, MESH_POOL_MIB, MESH_DRAW_PAGES, WORKER_THREADS]
+    {
         if !settings.has_setting(name) {
             settings.set_setting(name, &default.to_variant());
         }

@@ -14,5 +14,5 @@ pub use bake::{BakeError, BakeReport, Surface, bake};
 pub use file::{Aabb, FileError, MeshFile, Source};
 pub use page::{MAX_SURFACES, PAGE_BYTES, PAGE_VERTICES, PageRecord, page_triangles};
 pub use pool::{Page, PagePool};
-pub use select::{MIN_DISTANCE, OUT_OF_VIEW_WEIGHT, View, largest_scale, select};
+pub use select::{MIN_DISTANCE, OUT_OF_VIEW_WEIGHT, View, largest_scale, magnification, select};
 pub use stream::{MeshId, PoolFull, ReadFailure, Streamer};

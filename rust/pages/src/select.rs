@@ -60,6 +60,15 @@ pub fn select(
     }
 }
 
+/// The projected size of a unit error anywhere in a sphere of the world, in the view where it is largest.
+pub fn magnification(views: &[View], centre: Vec3, radius: f32) -> f32 {
+    let in_view = |view: &View| match view.is_orthographic {
+        true => view.error_scale,
+        false => view.error_scale / (view.eye.distance(centre) - radius).max(MIN_DISTANCE),
+    };
+    views.iter().map(in_view).fold(0.0, f32::max)
+}
+
 struct Instance<'a> {
     transform: Affine3A,
     scale: f32,
@@ -71,14 +80,9 @@ impl Instance<'_> {
         (self.transform.transform_point3(Vec3::new(x, y, z)), radius * self.scale)
     }
 
-    /// The projected size of a unit error anywhere in the sphere, in the view where it is largest.
     fn magnification(&self, sphere: [f32; 4]) -> f32 {
         let (centre, radius) = self.place(sphere);
-        let in_view = |view: &View| match view.is_orthographic {
-            true => view.error_scale,
-            false => view.error_scale / (view.eye.distance(centre) - radius).max(MIN_DISTANCE),
-        };
-        self.scale * self.views.iter().map(in_view).fold(0.0, f32::max)
+        self.scale * magnification(self.views, centre, radius)
     }
 
     fn is_in_view(&self, sphere: [f32; 4]) -> bool {

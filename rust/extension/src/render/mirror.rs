@@ -11,7 +11,7 @@ pub struct Mirror {
     pub rid: Rid,
     /// Valid only if the code was rewritten.
     own_shader: Rid,
-    followed: (Rid, GString),
+    followed: Option<(Rid, GString)>,
     /// With the values that were last copied.
     uniforms: Vec<(StringName, Variant)>,
     priority: i32,
@@ -20,15 +20,14 @@ pub struct Mirror {
 impl Mirror {
     pub fn new(source: Gd<Material>) -> Self {
         let rid = RenderingServer::singleton().material_create();
-        let followed = (Rid::Invalid, GString::new());
-        Self { source, rid, own_shader: Rid::Invalid, followed, uniforms: Vec::new(), priority: 0 }
+        Self { source, rid, own_shader: Rid::Invalid, followed: None, uniforms: Vec::new(), priority: 0 }
     }
 
     /// Uses the source's shader, or what `rewrite` makes of its code. Does nothing while that is unchanged.
     pub fn follow_shader(&mut self, shader: Rid, rewrite: impl FnOnce(&GString) -> Option<String>) {
         let mut server = RenderingServer::singleton();
         let code = if shader.is_valid() { server.shader_get_code(shader) } else { GString::new() };
-        if (shader, &code) == (self.followed.0, &self.followed.1) {
+        if self.followed == Some((shader, code.clone())) {
             return;
         }
         let uniforms =
@@ -57,7 +56,7 @@ impl Mirror {
             self.own_shader
         });
         server.material_set_shader(self.rid, rewritten.unwrap_or(shader));
-        self.followed = (shader, code);
+        self.followed = Some((shader, code));
     }
 
     /// A material has no signal for a changed uniform, so each is compared.
@@ -75,6 +74,10 @@ impl Mirror {
         if std::mem::replace(&mut self.priority, priority) != priority {
             server.material_set_render_priority(self.rid, priority);
         }
+    }
+
+    pub fn set_next_pass(&self, material: Rid) {
+        RenderingServer::singleton().material_set_next_pass(self.rid, material);
     }
 
     pub fn set_texture(&self, uniform: &str, texture: Rid) {

@@ -1,11 +1,14 @@
-//! Draws terrain pages through the `RenderingServer`.
+//! Draws terrain pages through the `RenderingServer`. Streamed meshes share the page texture and the mirror.
 
 mod block_textures;
 mod materials;
 mod mirror;
 mod page_store;
+mod page_texture;
 mod region;
 mod renderer;
 
 pub use materials::Overrides;
+pub use mirror::Mirror;
+pub use page_texture::{PageTexture, add_placeholder_surface};
 pub use renderer::{DrawSettings, Renderer};

@@ -75,7 +75,7 @@ impl Region {
     }
 
     /// Hands the list of pages to the server.
-    pub fn upload(&mut self) {
+    pub fn upload(&mut self, store: &PageStore) {
         let mut server = RenderingServer::singleton();
         let count: usize = self.sections.values().map(|section| section.pages.len()).sum();
         if count > self.capacity || 4 * count < self.capacity {
@@ -99,7 +99,7 @@ impl Region {
             (low, high) = (low.min(offset), high.max(offset + EDGE));
             let [x, y, z] = offset.as_vec3().to_array();
             for ((index, &page), instance) in section.pages.iter().enumerate().zip(&mut instances) {
-                let [texel, row, layer] = PageStore::address(page);
+                let [texel, row, layer] = store.texture.address(page);
                 let quads = (section.quads - index * QUADS_PER_PAGE).min(QUADS_PER_PAGE) as f32;
                 *instance = [1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, y, 0.0, 0.0, 1.0, z, texel, row, layer, quads];
             }

@@ -84,7 +84,7 @@ impl Renderer {
 
     pub fn set_blocks(&mut self, library: &VoxelBlockLibrary, blocks: &BlockTable) {
         if let Some(textures) = BlockTextures::new(library, blocks).report("VoxelTerrain.library") {
-            self.materials.bind(self.store.borrow().texture, &textures);
+            self.materials.bind(self.store.borrow().texture.rid, &textures);
             self.textures = Some(textures);
         }
     }
@@ -96,7 +96,9 @@ impl Renderer {
         // The old materials live until no instance uses them.
         let _replaced = (settings.overrides != self.settings.overrides).then(|| {
             let materials = Materials::new(&settings.overrides);
-            self.textures.iter().for_each(|textures| materials.bind(self.store.borrow().texture, textures));
+            self.textures
+                .iter()
+                .for_each(|textures| materials.bind(self.store.borrow().texture.rid, textures));
             std::mem::replace(&mut self.materials, materials)
         });
         self.settings = settings;
@@ -186,10 +188,10 @@ impl Renderer {
     pub fn flush(&mut self) {
         self.materials.follow_sources();
         let (start, count) = (Instant::now(), self.changed_regions.len() as u32);
-        self.store.borrow_mut().upload();
+        self.store.borrow_mut().texture.upload();
         for key in self.changed_regions.drain() {
             match self.regions.get_mut(&key) {
-                Some(region) if !region.sections.is_empty() => region.upload(),
+                Some(region) if !region.sections.is_empty() => region.upload(&self.store.borrow()),
                 _ => drop(self.regions.remove(&key)),
             }
         }

@@ -1,0 +1,15 @@
+//! Streams and draws `StreamedMesh` instances. Everything here but `gpu` runs on the main thread.
+
+mod batch;
+mod catalogue;
+mod cpu;
+mod driver;
+mod gpu;
+mod materials;
+mod member;
+mod nodes;
+mod rewrite;
+mod server;
+mod stage;
+mod system;
+mod views;

@@ -1,0 +1,119 @@
+//! Makes any spatial shader pull its vertices from pages, and works out how its pages may be culled.
+
+use regex_lite::Regex;
+
+const FUNCTIONS: &str = include_str!("pull.gdshaderinc");
+
+// The strip has one vertex more than a page. Starting it one later turns a mirrored page's triangles round.
+const INDEX: &str = "int strata_index = clamp(VERTEX_ID - int(INSTANCE_CUSTOM.w + 0.5), 0, 63);";
+// For a mirrored mesh the engine swaps the culled side and not the front, which shows where back faces are lit.
+const TWO_SIDED_INDEX: &str = "int strata_index = min(VERTEX_ID, 63);";
+const FLIP_MIRRORED_NORMAL: &str = "\nNORMAL *= 1.0 - 2.0 * INSTANCE_CUSTOM.w;\n";
+
+const PULL: &str = "
+	uvec4 strata_second = strata_texel(INSTANCE_CUSTOM, 3 * strata_index + 1);
+	VERTEX = vec3(strata_floats(strata_texel(INSTANCE_CUSTOM, 3 * strata_index)), strata_floats(strata_second).x);
+	NORMAL = strata_direction(vec2(strata_second.zw) / 65535.0 * 2.0 - 1.0);
+	mat3 strata_normals = strata_normal_matrix(mat3(MODEL_MATRIX));
+	MODELVIEW_NORMAL_MATRIX = mat3(VIEW_MATRIX) * strata_normals;
+";
+const PULL_UV: &str = "UV = strata_floats(strata_texel(INSTANCE_CUSTOM, 3 * strata_index + 2));\n";
+const PULL_TANGENT: &str = "
+	vec4 strata_signed = strata_tangent(INSTANCE_CUSTOM, strata_index);
+	TANGENT = strata_signed.xyz;
+	BINORMAL = normalize(cross(NORMAL, TANGENT) * strata_signed.w);
+";
+
+bitflags::bitflags! {
+    /// What a material allows. `cull.glsl` has the same bits.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Culling: u32 {
+        const KEEPS_BOUNDS = 0x100;
+        const CULLS_BACK = 0x200;
+        const OCCLUDES = 0x400;
+        const OCCLUDABLE = 0x800;
+    }
+}
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the patterns are fixed")
+}
+
+/// A preprocessed shader, split around the body of its `vertex()`.
+pub struct Shader {
+    before: String,
+    vertex: String,
+    after: String,
+}
+
+impl Shader {
+    pub fn parse(code: &str) -> Self {
+        let code = regex(r#"(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/"#).replace_all(code, "$1");
+        let Some(head) = regex(r"\bvoid\s+vertex\s*\(\s*\)\s*\{").find(&code) else {
+            return Self { before: code.into(), vertex: String::new(), after: String::new() };
+        };
+        let (rest, mut depth) = (&code[head.end()..], 1);
+        let closes = |character| {
+            depth += i32::from(character == '{') - i32::from(character == '}');
+            depth == 0
+        };
+        let (vertex, after) = rest.split_once(closes).unwrap_or((rest, ""));
+        Self { before: code[..head.start()].into(), vertex: vertex.into(), after: after.into() }
+    }
+
+    /// `words` are alternatives of a regular expression.
+    fn mentions(&self, words: &str) -> bool {
+        let pattern = regex(&format!(r"\b(?:{words})\b"));
+        [&self.before, &self.vertex, &self.after].iter().any(|part| pattern.is_match(part))
+    }
+
+    pub fn is_spatial(&self) -> bool {
+        self.mentions(r"shader_type\s+spatial")
+    }
+
+    /// Attributes that the shader never uses are not pulled, since each costs a varying.
+    pub fn pulling_from_pages(&self) -> String {
+        let has_tangents = self.mentions(r"TANGENT|BINORMAL|\w*NORMAL_MAP|ANISOTROPY\w*");
+        let in_world = self.mentions("world_vertex_coords") && !self.mentions("skip_vertex_transform");
+        let parts = [
+            (true, if self.mentions("cull_disabled") { TWO_SIDED_INDEX } else { INDEX }),
+(true, PULL),
+            (self.mentions("UV"), PULL_UV),
+            (has_tangents, PULL_TANGENT),
+            (self.mentions("COLOR"), "COLOR = vec4(1.0);\n"),
+            (
+                in_world,
+                "VERTEX = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;\nNORMAL = strata_normals * NORMAL;\n",
+            ),
+            (
+                in_world && has_tangents,
+                "TANGENT = strata_normals * TANGENT;\nBINORMAL = strata_normals * BINORMAL;\n",
+            ),
+        ];
+        let prologue: String =
+            parts.into_iter().filter_map(|(is_needed, part)| is_needed.then_some(part)).collect();
+        let body = regex(r"\bMODEL_NORMAL_MATRIX\b").replace_all(&self.vertex, "strata_normals");
+        let body = regex(r"\bINSTANCE_CUSTOM\b").replace_all(&body, "vec4(0.0)");
+        let epilogue = if self.mentions("cull_front") { FLIP_MIRRORED_NORMAL } else { "" };
+        format!("{}{FUNCTIONS}void vertex() {{{prologue}{body}{epilogue}}}{}", self.before, self.after)
+    }
+
+    /// Errs towards drawing too much.
+    pub fn culling(&self) -> Culling {
+        let placing = r"\b(?:VERTEX|POSITION|MODELVIEW_MATRIX|PROJECTION_MATRIX|Z_CLIP_SCALE|POINT_SIZE)\b";
+        let assigns = regex(&format!(r"{placing}(?:\s*\.\s*\w+|\s*\[[^\]]*\])*\s*(?:[-+*/]?=[^=]|\+\+|--)"));
+        let moves = assigns.is_match(&self.vertex)
+            || (self.mentions("out|inout") && regex(placing).is_match(&self.vertex))
+            || self.mentions("skip_vertex_transform");
+        let own_depth = self.mentions("DEPTH|depth_test_disabled|depth_test_inverted|stencil_mode");
+        let has_gaps = self.mentions(
+            r"ALPHA\w*|discard|blend_add|blend_sub|blend_mul|blend_premul_alpha|depth_draw_never|wireframe|cull_front|hint_(?:screen|depth|normal_roughness)_texture",
+        );
+        let mut culling = Culling::empty();
+        culling.set(Culling::KEEPS_BOUNDS, !moves);
+        culling.set(Culling::CULLS_BACK, !moves && !self.mentions("cull_front|cull_disabled|wireframe"));
+        culling.set(Culling::OCCLUDES, !moves && !own_depth && !has_gaps);
+        culling.set(Culling::OCCLUDABLE, !moves && !own_depth);
+        culling
+    }
+}

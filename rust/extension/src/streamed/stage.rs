@@ -1,0 +1,157 @@
+//! The instances of one 3D world.
+
+use std::collections::BTreeSet;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use godot::prelude::*;
+use strata_pages::{MeshFile, largest_scale};
+
+use super::batch::{Batch, List};
+use super::views::Views;
+
+/// Instances are uploaded in runs of this many.
+pub const RUN: usize = 256;
+
+const SHOWN: u32 = 1;
+const CASTS: u32 = 2;
+const MIRRORED: u32 = 4;
+
+/// `Instance` in `common.glsl`. A free one is all zeros.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct InstanceRecord {
+    pub rows: [Vec4; 3],
+    pub kind: u32,
+    flags: u32,
+    pub scale: f32,
+    pub margin: f32,
+}
+
+/// What all instances of one node share.
+#[derive(Clone, Copy)]
+pub struct Appearance {
+    pub is_shown: bool,
+    pub casts_shadows: bool,
+    pub cull_margin: f32,
+}
+
+impl InstanceRecord {
+    pub fn new(transform: Transform3D, kind: usize, appearance: Appearance) -> Self {
+        let rows = [0, 1, 2].map(|row| {
+            Vec3::from(transform.basis.rows[row].to_array()).extend(transform.origin.to_array()[row])
+        });
+        let mut record =
+            Self { rows, kind: kind as u32, flags: 0, scale: 0.0, margin: appearance.cull_margin.max(0.0) };
+        record.scale = largest_scale(record.transform());
+        let is_shown = appearance.is_shown && transform.is_finite() && record.scale.is_normal();
+        let flags = [
+            (is_shown, SHOWN),
+            (appearance.casts_shadows, CASTS),
+            (transform.basis.determinant() < 0.0, MIRRORED),
+        ];
+        record.flags = flags.into_iter().map(|(is_set, flag)| if is_set { flag } else { 0 }).sum();
+        record
+    }
+
+    pub fn transform(&self) -> Affine3A {
+        Affine3A::from_mat4(Mat4::from_cols(self.rows[0], self.rows[1], self.rows[2], Vec4::W).transpose())
+    }
+
+    /// The centre and radius of a sphere of the mesh, in the world.
+    pub fn place(&self, sphere: [f32; 4]) -> (Vec3, f32) {
+        (self.rows.map(|row| row.dot(Vec4::from(sphere).with_w(1.0))).into(), sphere[3] * self.scale)
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.flags & SHOWN != 0
+    }
+
+    pub fn casts_shadows(&self) -> bool {
+        self.flags & CASTS != 0
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.flags & MIRRORED != 0
+    }
+}
+
+pub struct Stage {
+    pub scenario: Rid,
+    pub instances: Vec<InstanceRecord>,
+    pub changed_runs: BTreeSet<usize>,
+    /// Of all instances together: what must fit in the lists, whatever else does.
+    pub root_pages: usize,
+    pub members: usize,
+    pub views: Views,
+    /// Whether the instances, the views or the pages differ from the last frame's.
+    pub has_changed: bool,
+    pub batches: Vec<Option<Batch>>,
+    free: Vec<u32>,
+    /// Only grows.
+    bounds: Option<Aabb>,
+    announced_bounds: Option<Aabb>,
+}
+
+impl Stage {
+    pub fn new(scenario: Rid) -> Self {
+        let (instances, changed_runs, views, batches, free) = Default::default();
+        let (root_pages, members, bounds, announced_bounds) = Default::default();
+        Self {
+            scenario,
+            instances,
+            changed_runs,
+            root_pages,
+            members,
+            views,
+            has_changed: true,
+            batches,
+            free,
+            bounds,
+            announced_bounds,
+        }
+    }
+
+    pub fn add(&mut self, file: &MeshFile) -> u32 {
+        self.root_pages += file.root_page_count();
+        self.free.pop().unwrap_or_else(|| {
+            self.instances.push(InstanceRecord::zeroed());
+            self.instances.len() as u32 - 1
+        })
+    }
+
+    pub fn remove(&mut self, index: u32, file: &MeshFile) {
+        self.root_pages -= file.root_page_count();
+        self.set(index, InstanceRecord::zeroed(), file);
+        self.free.push(index);
+    }
+
+    pub fn set(&mut self, index: u32, record: InstanceRecord, file: &MeshFile) {
+        self.instances[index as usize] = record;
+        self.changed_runs.insert(index as usize / RUN);
+        self.has_changed = true;
+        if record.is_shown() {
+            let (centre, radius) = record.place(file.bounding_sphere().to_array());
+            let own =
+                Aabb::new(Vector3::from_array(centre.to_array()), Vector3::ZERO).grow(radius + record.margin);
+            self.bounds = Some(self.bounds.map_or(own, |bounds| bounds.merge(own)));
+        }
+    }
+
+    pub fn put_batch(&mut self, index: usize, batch: Batch) -> &mut Batch {
+        self.batches.resize_with(self.batches.len().max(index + 1), || None);
+        self.announced_bounds = None;
+        self.batches[index].insert(batch)
+    }
+
+    /// Tells the engine what it cannot see for itself, once the lists are written.
+    pub fn end_frame(&mut self) {
+        let has_grown = std::mem::replace(&mut self.announced_bounds, self.bounds) != self.bounds;
+        let has_stale_shadows = std::mem::take(&mut self.has_changed) && self.views.has_cached_shadows;
+        for batch in self.batches.iter().flatten() {
+            if has_grown || (has_stale_shadows && batch.list == List::Shadow) {
+                batch.set_bounds(self.bounds.unwrap_or_default());
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The cameras that look into a world, and the volumes that its shadow casters lie in.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
+use godot::classes::light_3d::Param;
+use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::{Camera3D, DirectionalLight3D, Light3D, SubViewport};
+use godot::prelude::*;
+
+/// With more volumes than this, testing them costs more than it saves.
+const MAX_SHADOW_VOLUMES: usize = 32;
+const ORTHOGRAPHIC: u32 = 1;
+const ALL_AROUND: u32 = 2;
+const EVERYWHERE: [Vec4; 6] = [Vec4::W; 6];
+
+/// `View` in `cull.glsl`.
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ViewRecord {
+    /// A point is inside where `dot(plane.xyz, point) + plane.w >= 0`. The far plane is last.
+    pub planes: [Vec4; 6],
+    /// From an offset to the eye, with the engine's flipped y and reversed depth.
+    pub clip_from_eye: Mat4,
+    pub eye: Vec3,
+    error_scale: f32,
+    forward: Vec3,
+    flags: u32,
+}
+
+impl ViewRecord {
+    pub fn touches(&self, centre: Vec3, radius: f32) -> bool {
+        self.planes.iter().all(|plane| plane.dot(centre.extend(1.0)) >= -radius)
+    }
+
+    /// Whether faces that point away from `eye` are hidden.
+    pub fn has_one_eye(&self) -> bool {
+        self.flags == 0
+    }
+
+    pub fn for_selection(&self) -> strata_pages::View {
+        let Self { eye, error_scale, planes, .. } = *self;
+        strata_pages::View { eye, error_scale, planes, is_orthographic: self.flags & ORTHOGRAPHIC != 0 }
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Views {
+    pub cameras: Vec<ViewRecord>,
+    /// Of each camera's picture, if occlusion can be worked out for it.
+    pub sizes: Vec<Option<UVec2>>,
+    pub shadow_volumes: Vec<ViewRecord>,
+    /// The engine keeps the shadows of omni and spot lights until it is told of a change.
+    pub has_cached_shadows: bool,
+}
+
+impl Views {
+    pub fn of(scenario: Rid, cameras: &[Gd<Camera3D>], lights: &[Gd<Light3D>]) -> Self {
+        let is_here =
+            |node: &Node3D| node.get_world_3d().is_some_and(|world| world.get_scenario() == scenario);
+        let mut views = Self::default();
+        cameras
+            .iter()
+            .filter(|camera| camera.is_inside_tree() && is_here(camera))
+            .for_each(|camera| views.add_camera(camera));
+        let casts = |light: &&Gd<Light3D>| {
+            light.has_shadow() && light.is_inside_tree() && light.is_visible_in_tree() && is_here(light)
+        };
+        lights.iter().filter(casts).for_each(|light| views.add_light(light));
+        if views.shadow_volumes.len() > MAX_SHADOW_VOLUMES {
+            views.shadow_volumes = vec![ViewRecord { planes: EVERYWHERE, ..ViewRecord::default() }];
+        }
+        views
+    }
+
+    fn add_camera(&mut self, camera: &Gd<Camera3D>) {
+        let Some(viewport) = camera.get_viewport() else { return };
+        // The editor may preview any camera of the open scene, at a size of its own.
+        let is_edited = camera.is_part_of_edited_scene();
+        let is_paused = viewport
+            .clone()
+            .try_cast::<SubViewport>()
+            .is_ok_and(|sub| sub.get_update_mode() == UpdateMode::DISABLED);
+        if !is_edited
+            && (is_paused || viewport.is_3d_disabled() || viewport.get_camera_3d().as_ref() != Some(camera))
+        {
+            return;
+        }
+        let size = viewport.get_texture().map_or(Vector2::ONE, |texture| texture.get_size())
+            * viewport.get_scaling_3d_scale();
+        let transform = camera.get_camera_transform();
+        let rotation = Mat3::from_cols_array_2d(&transform.basis.to_cols().map(|column| column.to_array()));
+        let projection =
+            Mat4::from_cols_array_2d(&camera.get_camera_projection().cols.map(|column| column.to_array()));
+        let (eye, clip) =
+            (Vec3::from(transform.origin.to_array()), projection * Mat4::from_mat3(rotation.transpose()));
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip.row(row));
+        let forward = -rotation.z_axis;
+        let plane = |row: Vec4| {
+            let unit = row / row.truncate().length();
+            unit.with_w(unit.w - unit.truncate().dot(eye))
+        };
+        // The matrix's own far plane is lost to rounding.
+        let planes = [w + x, w - x, w + y, w - y, w + z, (-forward).extend(camera.get_far())].map(plane);
+        let is_stereo = viewport.is_using_xr();
+        let view = ViewRecord {
+            planes: if is_stereo { EVERYWHERE } else { planes },
+            clip_from_eye: Mat4::from_cols(x, -y, (w - z) / 2.0, w).transpose(),
+            eye,
+            error_scale: projection.y_axis.y * size.y / 2.0 / viewport.get_mesh_lod_threshold().max(1e-6),
+            forward,
+            flags: if projection.w_axis.w == 0.0 { 0 } else { ORTHOGRAPHIC }
+                | if is_stereo { ALL_AROUND } else { 0 },
+        };
+        if view.clip_from_eye.is_finite() && view.planes.iter().all(|plane| plane.is_finite()) {
+            self.cameras.push(view);
+            self.sizes.push(
+                (!is_stereo && !is_edited).then(|| UVec2::new(size.x as u32, size.y as u32).max(UVec2::ONE)),
+            );
+        }
+    }
+
+    fn add_light(&mut self, light: &Gd<Light3D>) {
+        let transform = light.get_global_transform();
+        let volume = |planes| ViewRecord { planes, ..ViewRecord::default() };
+        if light.is_dynamic_class_of::<DirectionalLight3D>() {
+            let (shine, reach) = (
+                -Vec3::from(transform.basis.col_c().to_array()),
+                light.get_param(Param::SHADOW_MAX_DISTANCE),
+            );
+            for camera in &self.cameras {
+                let mut planes = camera.planes;
+                if camera.has_one_eye() && reach > 0.0 {
+                    planes[5].w = planes[5].w.min(reach + camera.forward.dot(camera.eye));
+                }
+                // A caster outside a plane matters if the light carries its shadow in. The margin is for soft edges.
+                let widened = |plane: Vec4| {
+                    if plane.truncate().dot(shine) > 0.0 { Vec4::W } else { plane + Vec4::W * 0.02 * reach }
+                };
+                self.shadow_volumes.push(volume(planes.map(widened)));
+            }
+            return;
+        }
+        let (centre, range) = (Vec3::from(transform.origin.to_array()), light.get_param(Param::RANGE));
+        if self.cameras.iter().any(|camera| camera.touches(centre, range)) {
+            let normals = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
+            self.shadow_volumes.push(volume(normals.map(|normal| normal.extend(range - normal.dot(centre)))));
+            self.has_cached_shadows = true;
+        }
+    }
+}

@@ -1,0 +1,142 @@
+extends "res://tests/support/streamed_case.gd"
+## At full detail, a streamed mesh looks like a MeshInstance3D.
+
+const SWAY := """
+uniform float amount = 0.2;
+varying vec3 place;
+void vertex() {
+	// A brace in a comment: }
+	VERTEX.x += amount * sin(4.0 * VERTEX.y);
+	place = VERTEX + INSTANCE_CUSTOM.xyz;
+}
+void fragment() { ALBEDO = fract(place * 0.2 + 0.5) * COLOR.rgb; }
+"""
+const IN_WORLD := """
+render_mode world_vertex_coords;
+varying vec3 tint;
+void vertex() { tint = 0.5 + 0.3 * normalize(NORMAL) + 0.05 * VERTEX; }
+void fragment() { ALBEDO = tint; }
+"""
+
+var _poses := [
+	Transform3D(Basis(Vector3.UP, 0.4), Vector3(-2.4, 0, 0)),
+	Transform3D(Basis(Vector3.UP, 0.7).scaled(Vector3(-1, 1, 1)), Vector3.ZERO),
+	Transform3D(Basis(Vector3.BACK, 0.3).scaled(Vector3(0.6, 1.4, 1)), Vector3(2.4, 0, 0)),
+]
+
+
+func _ready() -> void:
+	add_sun(Vector3(-1, -2, -1))
+	add_cube(Vector3(0, -2, 0), Vector3(14, 1, 10))
+	look(Vector3(0, 1.5, 3.6), Vector3(0, -0.3, 0))
+
+
+func test_without_a_material() -> void:
+	await compare(rock(), _poses, "plain_rock")
+
+
+func test_normal_maps_and_triplanar_textures() -> void:
+	var checks := texture_of([[Color.ORANGE, Color.TEAL], [Color.WHITE, Color.GRAY]])
+	var bumpy := colored(Color.WHITE)
+	bumpy.albedo_texture = checks
+	bumpy.normal_enabled = true
+	bumpy.normal_texture = texture_of([[Color(0.8, 0.5, 1), Color(0.5, 0.2, 1)]])
+	bumpy.uv1_scale = Vector3(3, 2, 1)
+	await compare(rock(96, bumpy), _poses, "normal_map")
+	var projected := ORMMaterial3D.new()
+	projected.albedo_texture = checks
+	projected.uv1_triplanar = true
+	projected.uv1_world_triplanar = true
+	await compare(rock(96, projected), _poses, "triplanar")
+
+
+func test_shaders_with_their_own_vertex_function() -> void:
+	await compare(rock(96, shaded(SWAY)), _poses, "sway")
+	await compare(rock(96, shaded(IN_WORLD)), _poses, "in_world")
+
+
+func test_cut_outs_two_sides_and_an_outline_pass() -> void:
+	var lace := colored(Color.WHITE)
+	lace.albedo_texture = texture_of([[Color.GREEN, Color(0, 1, 0, 0)]])
+	lace.uv1_scale = Vector3(5, 1, 1)
+	lace.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
+	lace.cull_mode = BaseMaterial3D.CULL_DISABLED
+	await compare(rock(96, lace), _poses, "lace")
+	var outlined := colored(Color.YELLOW)
+	outlined.next_pass = colored(Color.BLACK)
+	outlined.next_pass.cull_mode = BaseMaterial3D.CULL_FRONT
+	outlined.next_pass.grow = true
+	outlined.next_pass.grow_amount = 0.08
+	await compare(rock(96, outlined), _poses, "outline")
+
+
+func test_later_changes_to_a_material_show() -> void:
+	var material := colored(Color.RED)
+	var node := add_streamed(baked(rock(32, colored(Color.WHITE))))
+	node.material_override = material
+	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	check_near(color_at(await streamed_picture(), Vector3.ZERO), Color.RED, 0.02)
+	material.albedo_color = Color.BLUE
+	check_near(color_at(await picture(), Vector3.ZERO), Color.BLUE, 0.02, "a uniform")
+	material.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
+	material.emission_enabled = true
+	material.emission = Color.GREEN
+	check(color_at(await picture(), Vector3.ZERO).g > 0.9, "a feature")
+	var own := shaded("render_mode unshaded; uniform vec3 tint; void fragment() { ALBEDO = tint; }")
+	node.material_override = own
+	own.set_shader_parameter("tint", Vector3(0, 1, 1))
+	check_near(color_at(await picture(), Vector3.ZERO), Color.CYAN, 0.02, "another material")
+
+
+func test_real_models() -> void:
+	var folder := ProjectSettings.globalize_path(MODELS).simplify_path()
+	if not DirAccess.dir_exists_absolute(folder):
+		print("The real models are not in %s, so only a generated one is compared." % folder)
+		await compare(rock(200), _poses, "fine_rock")
+		return
+	for file: String in [
+		"flight-helmet/FlightHelmet.gltf", "shader-ball.glb", "koala.obj", "hammer.obj"
+	]:
+		var path := folder.path_join(file)
+		var mesh := _read_obj(path) if file.ends_with("obj") else _read_gltf(path)
+		var box := mesh.get_aabb()
+		var fit := Transform3D().translated(-box.get_center()).scaled(
+			Vector3.ONE * 2.6 / box.get_longest_axis_size()
+		)
+		await compare(
+			mesh, _poses.map(func(pose): return pose * fit), file.get_file().get_basename()
+		)
+
+
+## All surfaces in one mesh, without what a streamed mesh cannot keep.
+static func _read_gltf(path: String) -> ArrayMesh:
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	document.append_from_file(path, state)
+	var scene := document.generate_scene(state)
+	var mesh := ArrayMesh.new()
+	for node: MeshInstance3D in scene.find_children("*", "MeshInstance3D"):
+		for surface in node.mesh.get_surface_count():
+			var arrays := node.mesh.surface_get_arrays(surface)
+			arrays[Mesh.ARRAY_COLOR] = null
+			arrays[Mesh.ARRAY_TEX_UV2] = null
+			mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+			mesh.surface_set_material(
+				mesh.get_surface_count() - 1, node.get_active_material(surface)
+			)
+	scene.free()
+	return mesh
+
+
+## These files hold only positions and triangles.
+static func _read_obj(path: String) -> ArrayMesh:
+	var tool := SurfaceTool.new()
+	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
+	for line in FileAccess.get_file_as_string(path).split("\n"):
+		var words := line.split(" ", false)
+		if line.begins_with("v "):
+			tool.add_vertex(Vector3(float(words[1]), float(words[2]), float(words[3])))
+		elif line.begins_with("f "):
+			[1, 3, 2].map(func(word): tool.add_index(int(words[word]) - 1))
+	tool.generate_normals()
+	return tool.commit()
