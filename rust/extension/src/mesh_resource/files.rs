@@ -54,6 +54,10 @@ pub fn replace(system_path: &Path, with: &Path) -> io::Result<()> {
     detaching_readers(system_path, || std::fs::rename(with, system_path))
 }
 
+pub fn remove(system_path: &Path) -> io::Result<()> {
+    detaching_readers(system_path, || std::fs::remove_file(system_path))
+}
+
 fn detaching_readers(system_path: &Path, change: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
     let _replacing = REPLACING.write();
     let mut readers = READERS.lock();

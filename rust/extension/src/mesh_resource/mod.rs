@@ -3,6 +3,7 @@
 mod attachment;
 mod baking;
 mod files;
+mod import;
 mod loader;
 mod resource;
 mod source;

@@ -130,6 +130,16 @@ impl StreamedMesh {
         })
     }
 
+    pub(super) fn with_materials(&self, materials: Vec<Option<Gd<Material>>>) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self {
+            source_path: self.source_path.clone(),
+            _materials: PhantomVar::default(),
+            file: self.file.clone(),
+            materials,
+            base,
+        })
+    }
+
     /// `None` for a mesh that was made with `new()`.
     pub fn file(&self) -> Option<&Arc<MeshFile>> {
         self.file.as_ref()

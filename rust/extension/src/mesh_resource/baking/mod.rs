@@ -11,16 +11,19 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use godot::classes::Mesh;
+use godot::classes::{Mesh, ResourceUid};
 use godot::global::Error;
 use godot::prelude::*;
 use strata_pages::{BakeError, Surface};
 
 pub use losses::Losses;
 pub use model::Model;
+pub use scene::{Gatherer, visible_nodes};
+pub use surfaces::has_triangles;
 
 use super::{EXTENSION, attachment, files};
 
+#[derive(Debug)]
 pub struct Failure {
     pub code: Error,
     reason: String,
@@ -38,6 +41,8 @@ impl Display for Failure {
     }
 }
 
+impl std::error::Error for Failure {}
+
 impl From<BakeError> for Failure {
     fn from(error: BakeError) -> Self {
         let is_io = matches!(error, BakeError::Io(_));
@@ -52,15 +57,19 @@ impl From<io::Error> for Failure {
 }
 
 pub fn bake(input: &Variant, path: &GString) -> Result<Losses, Failure> {
+    let mut losses = Losses::default();
+    save(read_model(input, &mut losses)?, &ResourceUid::ensure_path(path), &mut losses)?;
+    Ok(losses)
+}
+
+/// Writes a file that holds its materials.
+pub fn save(model: Model, path: &GString, losses: &mut Losses) -> Result<(), Failure> {
     if path.get_extension().to_lower() != EXTENSION {
         return Err(Failure::new(Error::ERR_FILE_UNRECOGNIZED, "the path must end in .smesh"));
     }
-    let mut losses = Losses::default();
-    let model = read_model(input, &mut losses)?;
-    let attachment = attachment::write(&model.materials, &mut losses)
+    let attachment = attachment::write(&model.materials, losses)
         .map_err(|error| Failure::new(Error::ERR_INVALID_DATA, error))?;
-    write(model.surfaces, &attachment, path)?;
-    Ok(losses)
+    write(model.surfaces, &attachment, path)
 }
 
 /// Whatever was at `path` stays until the new file is whole.

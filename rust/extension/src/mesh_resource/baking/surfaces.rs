@@ -28,7 +28,7 @@ pub fn read_surfaces(mesh: &Gd<Mesh>, losses: &mut Losses) -> Vec<Surface> {
 
 fn read_surface(mesh: &Gd<Mesh>, index: i32, losses: &mut Losses) -> Surface {
     let primitive = primitive_type(mesh, index);
-    if !matches!(primitive, PrimitiveType::TRIANGLES | PrimitiveType::TRIANGLE_STRIP) {
+    if !has_triangles(primitive) {
         losses.add("surfaces of points or lines");
         return Surface::default();
     }
@@ -54,6 +54,10 @@ fn read_surface(mesh: &Gd<Mesh>, index: i32, losses: &mut Losses) -> Surface {
         }
     }
     surface
+}
+
+pub fn has_triangles(primitive: PrimitiveType) -> bool {
+    matches!(primitive, PrimitiveType::TRIANGLES | PrimitiveType::TRIANGLE_STRIP)
 }
 
 /// The indices, which a surface may leave implied.
