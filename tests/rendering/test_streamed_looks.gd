@@ -65,6 +65,9 @@ func test_cut_outs_two_sides_and_an_outline_pass() -> void:
 	var outlined := colored(Color.YELLOW)
 	outlined.next_pass = colored(Color.BLACK)
 	outlined.next_pass.cull_mode = BaseMaterial3D.CULL_FRONT
+	if not RenderingServer.get_rendering_device():
+		# Compatibility biases the shadows on the back faces of a mirrored mesh differently.
+		outlined.next_pass.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	outlined.next_pass.grow = true
 	outlined.next_pass.grow_amount = 0.08
 	await compare(rock(96, outlined), _poses, "outline")
@@ -86,6 +89,21 @@ func test_later_changes_to_a_material_show() -> void:
 	node.material_override = own
 	own.set_shader_parameter("tint", Vector3(0, 1, 1))
 	check_near(color_at(await picture(), Vector3.ZERO), Color.CYAN, 0.02, "another material")
+
+
+func test_a_scene_baked_into_one_mesh() -> void:
+	var bumpy := colored(Color.WHITE)
+	bumpy.normal_enabled = true
+	bumpy.normal_texture = texture_of([[Color(0.8, 0.5, 1), Color(0.5, 0.2, 1)]])
+	var scene := Node3D.new()
+	for pose: Transform3D in _poses:
+		add_plain(rock(48, bumpy), pose).reparent(scene, false)
+	var streamed := add_streamed(baked(scene))
+	var image := await streamed_picture()
+	streamed.free()
+	viewport.add_child(scene)
+	await picture()
+	check_alike(image, await picture(), "merged")
 
 
 func test_real_models() -> void:

@@ -53,6 +53,7 @@ func test_an_overfull_pool_and_overfull_lists_leave_no_hole_in_any_frame() -> vo
 		if frame == 10:
 			video_memory = _texture_memory()
 	check_eq(_texture_memory(), video_memory)
+	check(figure("list_overflows") > 0 or not RenderingServer.get_rendering_device())
 	check(figure("resident_bytes") > 0.8 * figure("pool_bytes") and figure("pool_bytes") <= 2 << 20)
 
 

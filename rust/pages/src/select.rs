@@ -26,7 +26,7 @@ pub fn largest_scale(transform: Affine3A) -> f32 {
     (gram.x_axis + gram.y_axis + gram.z_axis).max_element().sqrt()
 }
 
-/// Emits the slot and record of each page of one instance's cut, and whether its bounds touch a frustum.
+/// Emits the slot and record of each page of one instance's cut.
 /// Raises `feedback`, which has an entry for each slot of the pool, for [`Streamer::feedback`].
 pub fn select(
     streamer: &Streamer,
@@ -34,7 +34,7 @@ pub fn select(
     transform: Affine3A,
     views: &[View],
     feedback: &mut [f32],
-    mut emit: impl FnMut(u32, &PageRecord, bool),
+    mut emit: impl FnMut(u32, &PageRecord),
 ) {
     let Some(file) = streamer.file(mesh) else { return };
     let instance = Instance { transform, scale: largest_scale(transform), views };
@@ -55,7 +55,7 @@ pub fn select(
             *seen = seen.max(projected * weight);
         }
         if projected <= 1.0 || record.finer_resident == 0 {
-            emit(slot, record, instance.is_in_view(record.bounds));
+            emit(slot, record);
         }
     }
 }

@@ -23,7 +23,7 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   build           build the release library into addons/strata/bin
-  demo            build and run the demo; with no display, save a screenshot of it
+  demo [NAME]     build and run the terrain demo, or `streaming`; with no display, save a screenshot
   test [FILTER]   run every check, or only the Godot test files whose path contains FILTER
   bench [FILTER]  run the Rust and GDScript benchmarks";
 
@@ -40,7 +40,8 @@ fn dispatch(arguments: &[&str]) -> Result<ExitCode> {
     match arguments {
         [] | ["help"] | [.., "--help" | "-h"] => println!("{USAGE}"),
         ["build"] => library::build(&Workspace::locate()?)?,
-        ["demo"] => commands::demo::run(&Workspace::locate()?)?,
+        ["demo"] => commands::demo::run(&Workspace::locate()?, "demo")?,
+        ["demo", name] => commands::demo::run(&Workspace::locate()?, name)?,
         ["test", filter @ ..] if filter.len() <= 1 => {
             return Ok(commands::test::run(&Workspace::locate()?, filter.first().copied()));
         }

@@ -43,7 +43,7 @@ pub fn cull(stage: &mut Stage, scenery: &Scenery, feedback: &mut [f32]) -> usize
         }
         let (transform, mesh) = (instance.transform(), scenery.catalogue.kinds[instance.kind as usize].mesh);
         let inverse = transform.inverse();
-        select(scenery.streamer, mesh, transform, &views, feedback, |slot, page, _| {
+        select(scenery.streamer, mesh, transform, &views, feedback, |slot, page| {
             let surface = scenery.tables.surfaces[kind.first_surface as usize + page.surface()];
             let (material, culling) = (usize::from(surface as u8), Culling::from_bits_truncate(surface));
             let (centre, radius) =

@@ -26,10 +26,11 @@ impl StreamedMeshServer {
                 system.streamer.resident_pages() * PAGE_BYTES,
                 system.pending_pages(),
                 system.visible_triangles,
+system.overflows,
             ],
-            _ => [MESH_POOL_MIB.get() << 20, 0, 0, 0],
+            _ => [MESH_POOL_MIB.get() << 20, 0, 0, 0, 0],
         });
-        let names = ["pool_bytes", "resident_bytes", "pending_pages", "visible_triangles"];
+        let names = ["pool_bytes", "resident_bytes", "pending_pages", "visible_triangles", "list_overflows"];
         names
             .into_iter()
             .zip(figures)

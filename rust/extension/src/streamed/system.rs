@@ -37,6 +37,7 @@ pub struct System {
     /// The last that was gathered on the CPU.
     cpu_feedback: Option<Feedback>,
     pub visible_triangles: usize,
+    pub overflows: usize,
 }
 
 impl System {
@@ -53,6 +54,7 @@ impl System {
             table_versions: [u64::MAX; 3],
             cpu_feedback: None,
             visible_triangles: 0,
+overflows: 0,
         }
     }
 
@@ -65,7 +67,7 @@ impl System {
         let arrived = self.gpu.as_mut().and_then(GpuCulling::take_feedback);
         if let Some(feedback) = arrived.as_ref().or(self.cpu_feedback.as_ref()) {
             self.streamer.feedback(&feedback.projected_errors, feedback.generation);
-            self.visible_triangles = feedback.visible_triangles;
+            (self.visible_triangles, self.overflows) = (feedback.visible_triangles, feedback.overflows);
         }
         let failures =
             self.streamer.update(PAGES_INSTALLED_PER_FRAME, |page, bytes| self.texture.write(page, bytes));
@@ -108,7 +110,7 @@ impl System {
             self.stages.values_mut().map(|stage| cpu::cull(stage, &scenery, &mut projected_errors)).sum();
         self.visible_triangles = visible_triangles;
         self.cpu_feedback =
-            Some(Feedback { projected_errors, visible_triangles, generation: streamer.generation() });
+            Some(Feedback { projected_errors, visible_triangles, overflows: 0, generation: streamer.generation() });
     }
 
     fn report(&self, ReadFailure { mesh, error }: ReadFailure) {

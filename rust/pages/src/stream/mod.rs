@@ -3,7 +3,6 @@
 mod policy;
 mod reader;
 mod residency;
-mod slab;
 mod slots;
 
 use std::ops::Range;
@@ -18,13 +17,7 @@ use crate::{FileError, MeshFile, Page, PageRecord};
 
 /// A small index, which is reused after its mesh is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MeshId(pub u32);
-
-impl MeshId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+pub struct MeshId(pub usize);
 
 #[derive(Debug, thiserror::Error)]
 #[error("the mesh's coarsest level needs {needed} pages, and those of other meshes leave {available}")]

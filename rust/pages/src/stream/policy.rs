@@ -18,7 +18,7 @@ const MAX_READING_PAGES: usize = 2048;
 /// Returns whether there may be something to read or evict that there was not before.
 pub fn apply_feedback(residency: &mut Residency, feedback: &[f32], generation: u64) -> bool {
     let (mut has_changed, mut is_any_wanted, mut is_any_expired) = (false, false, false);
-    for node in residency.nodes.values_mut() {
+    for (_, node) in &mut residency.nodes {
         let informed = node.coarser.iter().filter(|page| page.generation <= generation);
         let values = informed.filter_map(|page| feedback.get(page.slot as usize));
         // The comparison also turns NaN and negative zero into zero.

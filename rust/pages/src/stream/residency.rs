@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 
 use super::MeshId;
 use super::reader::Ticket;
-use super::slab::Slab;
+use slab::Slab;
 use super::slots::Slots;
 use crate::MeshFile;
 use crate::file::Group;
 use crate::file::layout::GroupLink;
 
-pub type NodeId = u32;
+pub type NodeId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
@@ -149,11 +149,11 @@ impl Residency {
     }
 
     pub fn remove_mesh(&mut self, id: MeshId) {
-        let Some(mesh) = self.meshes.remove(id.0) else { return };
+        let Some(mesh) = self.meshes.try_remove(id.0) else { return };
         self.root_pages -= mesh.file.root_page_count();
         let mut ids: Vec<_> = mesh.nodes.into_values().chain([mesh.root]).collect();
         ids.sort_unstable();
-        for node in ids.into_iter().filter_map(|id| self.nodes.remove(id)) {
+        for node in ids.into_iter().filter_map(|id| self.nodes.try_remove(id)) {
             if let State::Reading(_) = node.state {
                 self.reading_pages -= node.page_count();
             }
@@ -239,7 +239,7 @@ impl Residency {
             return;
         }
         let mut order = Vec::with_capacity(self.order.len());
-        for mesh in self.meshes.values_mut() {
+        for (_, mesh) in &mut self.meshes {
             let start = order.len() as u32;
             if std::mem::take(&mut mesh.is_reordered) {
                 let nodes = mesh.nodes.values().chain([&mesh.root]).map(|&id| &self.nodes[id]);

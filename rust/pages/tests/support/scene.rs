@@ -59,7 +59,7 @@ impl Scene {
     pub fn feedback(&self, view: View) -> (Vec<f32>, u64) {
         let mut feedback = vec![0.0; self.streamer.capacity()];
         for &(mesh, transform) in &self.instances {
-            select(&self.streamer, mesh, transform, &[view], &mut feedback, |_, _, _| {});
+            select(&self.streamer, mesh, transform, &[view], &mut feedback, |_, _| {});
         }
         (feedback, self.streamer.generation())
     }
@@ -83,7 +83,7 @@ impl Scene {
     pub fn drawn_slots(&self, instance: usize, view: View) -> Vec<usize> {
         let (mesh, transform) = self.instances[instance];
         let (mut feedback, mut slots) = (vec![0.0; self.streamer.capacity()], Vec::new());
-        select(&self.streamer, mesh, transform, &[view], &mut feedback, |slot, _, _| {
+        select(&self.streamer, mesh, transform, &[view], &mut feedback, |slot, _| {
             slots.push(slot as usize)
         });
         slots

@@ -12,25 +12,28 @@ use crate::godot::variants::FORWARD_PLUS;
 use crate::godot::{self, Godot};
 use crate::judge::Judge;
 use crate::project::Project;
-use crate::workspace::Workspace;
+use crate::workspace::{DEMO_PROJECT, Workspace};
 use crate::{library, process};
 
-const SCREENSHOT_TIME_LIMIT: Duration = Duration::from_secs(600);
+const SCREENSHOT_TIME_LIMIT: Duration = Duration::from_secs(1800);
 
-pub fn run(workspace: &Workspace) -> Result<()> {
+/// `name` is a folder of the demo project that holds a scene of the same name.
+pub fn run(workspace: &Workspace, name: &str) -> Result<()> {
+    let scene = format!("{name}/{name}.tscn");
+    ensure!(workspace.root.join(DEMO_PROJECT).join(&scene).is_file(), "there is no demo named `{name}`");
     let godot = Godot::find()?;
     library::build(workspace)?;
     let project = Project::demo(workspace, &godot)?;
     project.import()?;
     if display::has_desktop() {
-        process::run(&mut project.command())
+        process::run(project.command().arg(scene))
     } else {
         println!("There is no display, so the demo is rendered in software and saved as a picture.");
-        take_screenshot(&project, &workspace.target_dir.join("demo.png"))
+        take_screenshot(&project, &scene, &workspace.target_dir.join(format!("{name}.png")))
     }
 }
 
-fn take_screenshot(project: &Project, picture: &Path) -> Result<()> {
+fn take_screenshot(project: &Project, scene: &str, picture: &Path) -> Result<()> {
     if picture.exists() {
         fs::remove_file(picture)?;
     }
@@ -41,7 +44,7 @@ fn take_screenshot(project: &Project, picture: &Path) -> Result<()> {
     let mut command = project.command();
     display.attach(&mut command);
     FORWARD_PLUS.select(&mut command);
-    command.arg("--").arg(request);
+    command.arg(scene).arg("--").arg(request);
     let judge = Judge::default().requiring(FORWARD_PLUS.evidence);
     godot::judge_aloud(command, SCREENSHOT_TIME_LIMIT, judge).into_result()?;
 

@@ -72,6 +72,7 @@ layout(set = 0, binding = 4, std430) restrict readonly buffer Order { uint order
 layout(set = 0, binding = 5, std430) restrict readonly buffer Views { View views[]; };
 layout(set = 0, binding = 6, std430) restrict buffer Feedback {
 	uint visible_triangles;
+	uint last_attempt;
 	uint projected_errors[];
 };
 layout(set = 0, binding = 7, std430) restrict buffer Counters {
@@ -116,12 +117,16 @@ bool overflowed(uint attempt) {
 	return max(task_counts[attempt], candidate_counts[attempt]) > capacity;
 }
 
-uint candidate_count() {
+uint final_attempt() {
 	uint attempt = 0u;
 	while (attempt + 1u < ATTEMPTS && overflowed(attempt)) {
 		attempt++;
 	}
-	return min(candidate_counts[attempt], capacity);
+	return attempt;
+}
+
+uint candidate_count() {
+	return min(candidate_counts[final_attempt()], capacity);
 }
 
 vec4 place(Instance instance, vec4 sphere) {
@@ -367,6 +372,7 @@ void rank() {
 
 void write_commands() {
 	FOR_EACH(material, material_count) {
+		atomicMax(last_attempt, final_attempt());
 		uvec2 start = uvec2(0u);
 		for (uint earlier = 0u; earlier < material; earlier++) {
 			start += uvec2(list_counts[earlier], list_counts[MATERIALS + earlier]);

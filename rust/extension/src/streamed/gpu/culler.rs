@@ -70,7 +70,7 @@ impl Culler {
             surfaces: Buffer::new(0),
             records: Buffer::new(slots * size_of::<PageRecord>()),
             order: Buffer::new(slots * size_of::<u32>()),
-            feedback: Buffer::new((1 + slots) * size_of::<u32>()),
+            feedback: Buffer::new((2 + slots) * size_of::<u32>()),
         };
         Some(Self { stages: FxHashMap::default(), no_depth, shared })
     }

@@ -33,6 +33,8 @@ pub struct Feedback {
     /// By slot.
     pub projected_errors: Vec<f32>,
     pub visible_triangles: usize,
+    /// How often the draw lists overflowed, each time lowering the detail.
+    pub overflows: usize,
     pub generation: u64,
 }
 
@@ -102,10 +104,10 @@ impl GpuCulling {
         let generation = self.requested?;
         let words = MAILBOX.lock().1.take()?;
         (self.requested, self.answers_owed) = (None, self.answers_owed.saturating_sub(1));
-        let (&triangles, errors) = words.split_first()?;
+        let (&[triangles, overflows], errors) = words.split_first_chunk()?;
         Some(Feedback {
             projected_errors: bytemuck::cast_slice(errors).to_vec(),
-            visible_triangles: triangles as usize,
+            visible_triangles: triangles as usize, overflows: overflows as usize,
             generation,
         })
     }
@@ -154,26 +156,23 @@ impl GpuCulling {
 
     fn stage_frame(&self, stage: &mut Stage, materials: &Materials, has_new_materials: bool) -> StageFrame {
         let (rids, needed) = (materials.rids(), self.detail_pages + stage.root_pages);
-        let mut lists = Lists { multimeshes: [Rid::Invalid; 2], capacity: 0, materials: 0 };
-        for (index, list) in List::BOTH.into_iter().enumerate() {
-            let batch = match stage.batches.get(index) {
-                Some(Some(batch)) if batch.capacity >= needed && batch.surfaces >= rids.len() => {
-                    if has_new_materials {
-                        batch.set_materials(&rids);
-                    }
-                    batch
-                }
-                _ => {
-                    let capacity = self.detail_pages + stage.root_pages.next_multiple_of(ROOT_PAGES_STEP);
-                    let batch =
-                        Batch::new(stage.scenario, list, rids.len().next_power_of_two(), capacity, true);
-                    batch.set_materials(&rids);
-                    stage.put_batch(index, batch)
-                }
-            };
-            (lists.multimeshes[index], lists.capacity, lists.materials) =
-                (batch.multimesh, batch.capacity, batch.surfaces);
+        let fits = |batch: &Batch| batch.capacity >= needed && batch.surfaces >= rids.len();
+        // The shadow list is a stand-in until a light casts shadows.
+        let has_shadows = !stage.views.shadow_volumes.is_empty();
+        let is_usable = matches!(&stage.batches[..], [Some(visible), Some(shadow)] if fits(visible) && (fits(shadow) || !has_shadows));
+        if !is_usable {
+            let capacity = self.detail_pages + stage.root_pages.next_multiple_of(ROOT_PAGES_STEP);
+            for (index, list) in List::BOTH.into_iter().enumerate() {
+                let capacity = if list == List::Shadow && !has_shadows { 1 } else { capacity };
+                stage.put_batch(index, Batch::new(stage.scenario, list, rids.len().next_power_of_two(), capacity, true));
+            }
         }
+        let batches: Vec<_> = stage.batches.iter().flatten().collect();
+        if has_new_materials || !is_usable {
+            batches.iter().for_each(|batch| batch.set_materials(&rids));
+        }
+        let multimeshes = [batches[0].multimesh, batches[1].multimesh];
+        let lists = Lists { multimeshes, capacity: batches[0].capacity, materials: batches[0].surfaces };
         let run = |run: usize| {
             (run * RUN, stage.instances[run * RUN..stage.instances.len().min((run + 1) * RUN)].to_vec())
         };

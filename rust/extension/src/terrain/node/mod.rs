@@ -1,35 +1,30 @@
+//! The terrain node: its properties and its scripting interface.
+
+mod running;
+
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use godot::classes::image::Format;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Image, Material};
 use godot::prelude::*;
-use strata_voxel::{BlockTable, ColumnPos, VoxelBox, VoxelPos, WORLD_LIMIT};
-use strata_world::{Event, MAX_AREA_COLUMNS, SurfaceGrid, Viewer, World};
-use strata_worldgen::PassError;
+use strata_voxel::{BlockTable, VoxelBox, VoxelPos, WORLD_LIMIT};
+use strata_world::{MAX_AREA_COLUMNS, SurfaceGrid, World};
 
 use super::area::{Areas, VoxelArea};
-use super::colliders::BodySettings;
 use super::configuration::Configuration;
 use super::placement::transform_of;
 use super::scene::Scene;
-use super::ticker::Ticker;
-use super::viewer::viewers_of;
 use super::{Placement, TerrainLink};
 use crate::blocks::VoxelBlockLibrary;
 use crate::convert::{ivec3, saturated, vector3i};
 use crate::errors::{Report, in_range};
 use crate::generation::VoxelGeneratorMultipass;
-use crate::render::{DrawSettings, Overrides};
+use crate::render::Overrides;
 use crate::resources::{replace_if_new, rewatch};
-use crate::threads::is_main_thread;
 use crate::tool::VoxelTool;
-
-/// How long freeing a terrain waits for its scripts' calls, which may use nodes that are freed next.
-const PATIENCE: Duration = Duration::from_millis(250);
 
 /// An endless, editable block world that streams around viewers.
 #[derive(GodotClass)]
@@ -352,168 +347,5 @@ impl VoxelTerrain {
         if Engine::singleton().is_editor_hint() {
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
         }
-    }
-
-    /// Regenerates, if a setting has changed.
-    pub(super) fn apply_settings(&mut self) {
-        if !is_main_thread() {
-            return;
-        }
-        if let Some(mut generator) =
-            self.generator.clone().filter(|generator| generator.bind().has_changed_slots())
-        {
-            let _reentrant = self.base_mut();
-            generator.bind_mut().notice_changed_slots();
-        }
-        if self.link().is_stale.load(Relaxed) {
-            self.reconfigure();
-            self.link().is_stale.store(false, Relaxed);
-        }
-    }
-
-    fn reconfigure(&mut self) {
-        let configuration = self.configuration();
-        let (settings, result) = configuration.compile();
-        let blocks = settings.blocks.clone();
-        self.scene().renderer.set_blocks(&configuration.library.bind(), &blocks);
-        // A new colour or texture must not take the ground from under the players.
-        if self.running_blocks.replace(blocks.clone()) == Some(blocks) && result.is_ok() {
-            return;
-        }
-        self.link().world.configure(settings);
-        if let Err(error) = result {
-            self.running_blocks = None;
-            self.announce(Event::Failed(PassError::Fatal(error.to_string())));
-        }
-    }
-
-    /// For drawing and for physics. Outside a world, they name no scenario and no space.
-    fn scene_settings(&self, in_world: bool) -> (DrawSettings, BodySettings) {
-        let (node, placement) = (self.base(), self.placement());
-        let world = (in_world && node.is_inside_tree()).then(|| node.get_world_3d()).flatten();
-        let drawing = DrawSettings {
-            scenario: world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario()),
-            placement,
-            is_visible: world.is_some() && node.is_visible_in_tree(),
-            casts_shadows: self.cast_shadows,
-            layers: self.render_layers as u32,
-            overrides: self.overrides(),
-        };
-        let space = world.map_or(Rid::Invalid, |world| world.get_space());
-        (
-            drawing,
-            BodySettings {
-                space,
-                placement,
-                layer: self.collision_layer as u32,
-                mask: self.collision_mask as u32,
-                owner: node.instance_id(),
-            },
-        )
-    }
-
-    fn scene(&mut self) -> &mut Scene {
-        let scene = self.scene.take().unwrap_or_else(|| {
-            let (drawing, bodies) = self.scene_settings(true);
-            Scene::new(drawing, bodies)
-        });
-        self.scene.insert(scene)
-    }
-
-    /// Brings what is already in the servers up to date with the node.
-    fn place(&mut self, in_world: bool) {
-        let Some(link) = self.link.get() else { return };
-        let (drawing, bodies) = self.scene_settings(in_world);
-        *link.placement.lock() = bodies.placement;
-        if let Some(scene) = &mut self.scene {
-            scene.renderer.configure(drawing);
-            scene.colliders.configure(bodies);
-        }
-    }
-
-    /// Passes on settings, viewers and areas as they are now.
-    fn tell_world(&mut self) -> Vec<Viewer> {
-        self.apply_settings();
-        let viewers = viewers_of(&self.base(), &self.placement(), self.generate_collisions);
-        let areas = self.areas.boxes();
-        if self.link().world.set_interests(&viewers, areas, self.generate_collisions) {
-            self.scene().viewers_moved();
-        }
-        viewers
-    }
-
-    fn start_streaming(&mut self) {
-        if !std::mem::replace(&mut self.has_ticker, true) {
-            Ticker::attach_to(&mut self.base_mut());
-        }
-        self.place(true);
-    }
-
-    pub(super) fn wake_bodies(&mut self) {
-        if let Some(scene) = &mut self.scene {
-            scene.colliders.wake_bodies();
-        }
-    }
-
-    pub(super) fn stream(&mut self) {
-        let viewers = self.tell_world();
-        self.place(true);
-        let world = self.link().world.clone();
-        let budget_ms = if world.is_loading() { self.loading_budget_ms } else { self.frame_budget_ms };
-        let budget = Duration::try_from_secs_f64(budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
-        world.update(&viewers);
-        let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
-        let eye = camera.and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());
-        if let Some(eye) = eye.or(viewers.first().map(|viewer| viewer.eye)) {
-            self.scene().renderer.look_from(eye.section());
-        }
-        for notice in self.scene().receive(&world, budget) {
-            self.announce(notice);
-        }
-        self.apply_settings();
-        self.areas.end_finished_waits();
-    }
-
-    /// Signals are deferred to the end of the frame, because a handler may do anything, even free the terrain.
-    fn announce(&mut self, event: Event) {
-        let column = |pos: ColumnPos| Vector2i::new(pos.x, pos.z).to_variant();
-        let (signal, arguments) = match event {
-            Event::Loaded { column: pos, first_time } => {
-                ("column_loaded", vec![column(pos), first_time.to_variant()])
-            }
-            Event::Unloaded(pos) => ("column_unloaded", vec![column(pos)]),
-            Event::Edited(area) => {
-                ("voxels_changed", [area.min, area.max - 1].map(|at| vector3i(at).to_variant()).into())
-            }
-            Event::Failed(error) => {
-                let message = match error {
-                    PassError::Retry(cause) => format!("{cause}. It will be retried."),
-                    PassError::Fatal(cause) => {
-                        format!("{cause}. Nothing is generated until a setting changes.")
-                    }
-                };
-                godot_error!("VoxelTerrain: {message}");
-                ("generation_failed", vec![message.to_variant()])
-            }
-            Event::Meshes(_)
-            | Event::Rebuilt(_)
-            | Event::Undraw(_)
-            | Event::Colliders(..)
-            | Event::RemoveColliders(_) => return,
-        };
-        let mut node = self.to_gd().upcast::<Node3D>();
-        if node.has_connections(signal) {
-            node.call_deferred("emit_signal", &[vec![signal.to_variant()], arguments].concat());
-        }
-    }
-}
-
-impl Drop for VoxelTerrain {
-    fn drop(&mut self) {
-        if let Some(link) = self.link.get() {
-            link.is_stale.store(true, Relaxed);
-            link.world.close(PATIENCE);
-        }
-        self.areas.end_all_waits();
     }
 }

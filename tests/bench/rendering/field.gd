@@ -1,0 +1,155 @@
+extends Node3D
+## Builds the field of boulders from one kind of node, and measures it.
+
+const FOLDER := "user://bench_boulders"
+const TASKS := "/proc/self/task"
+const MESHES := 128
+## Each patch is a square of boulders of one mesh, which is what a MultiMesh can draw.
+const PATCHES_A_SIDE := 28
+const PATCH_SIDE := 5
+const SPACING := 3.0
+const MEASURED_FRAMES := 9
+## From among the boulders, which hide each other, and from above them.
+const VIEWS := {
+	"occluded": [Vector3(1.5, 0.6, 190.5), Vector3(-40, 0.6, 0)],
+	"open": [Vector3(0, 70, 220), Vector3(0, 0, 60)],
+}
+
+var _camera := Camera3D.new()
+
+
+static func path_of(index: int, extension: String) -> String:
+	return FOLDER.path_join("%d.%s" % [index, extension])
+
+
+func measure(contender: String, is_warm_up: bool) -> Dictionary:
+	DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
+	var sun := DirectionalLight3D.new()
+	sun.rotation = Vector3(-0.9, 0.6, 0)
+	add_child(sun)
+	add_child(_camera)
+	await _frame()
+	_camera.look_at_from_position(VIEWS.occluded[0], VIEWS.occluded[1])
+	await _frame()
+
+	var empty_mib := _video_mib()
+	var empty := await _measure_view("empty", contender)
+	var start := Time.get_ticks_usec()
+	_build(contender, 2 if is_warm_up else PATCHES_A_SIDE)
+	await _frame()
+	var result := {"first_frame_ms": (Time.get_ticks_usec() - start) / 1000.0}
+	for view: String in VIEWS:
+		_camera.look_at_from_position(VIEWS[view][0], VIEWS[view][1])
+		result.merge(await _measure_view(view, contender))
+	result.merge(empty)
+	result.video_mib = _video_mib() - empty_mib
+	return result
+
+
+func _build(contender: String, patches_a_side: int) -> void:
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var is_streamed := contender.begins_with("Streamed")
+	var material := StandardMaterial3D.new()
+	var meshes := []
+	for index in mini(MESHES, patches_a_side * patches_a_side):
+		meshes.append(load(path_of(index, "smesh" if is_streamed else "res")))
+	for patch in patches_a_side * patches_a_side:
+		var transforms := _patch_transforms(patch, patches_a_side, random)
+		for node: Node3D in _nodes(contender, meshes[patch % MESHES], transforms):
+			node.material_override = material
+			add_child(node)
+
+
+func _patch_transforms(patch: int, patches_a_side: int, random: RandomNumberGenerator) -> Array:
+	var transforms := []
+	var corner := Vector2(patch % patches_a_side, floori(float(patch) / patches_a_side))
+	for index in PATCH_SIDE * PATCH_SIDE:
+		var cell := Vector2(index % PATCH_SIDE, floori(float(index) / PATCH_SIDE))
+		var spot := ((corner - Vector2.ONE * patches_a_side / 2.0) * PATCH_SIDE + cell) * SPACING
+		var turn := Basis(Vector3.UP, random.randf() * TAU)
+		var size := Vector3(1.2, random.randf_range(1.5, 3.0), 1.2)
+		transforms.append(Transform3D(turn.scaled_local(size), Vector3(spot.x, 0, spot.y)))
+	return transforms
+
+
+func _nodes(contender: String, mesh: Resource, transforms: Array) -> Array:
+	if not contender.contains("Multi"):
+		var single := func(transform: Transform3D) -> Node3D:
+			var instance: Node3D = ClassDB.instantiate(contender)
+			instance.mesh = mesh
+			instance.transform = transform
+			return instance
+		return transforms.map(single)
+	var node: Node3D = ClassDB.instantiate(contender)
+	var holder: Object = node
+	if node is MultiMeshInstance3D:
+		holder = MultiMesh.new()
+		holder.transform_format = MultiMesh.TRANSFORM_3D
+		node.multimesh = holder
+	holder.mesh = mesh
+	holder.instance_count = transforms.size()
+	for index in transforms.size():
+		holder.set_instance_transform(index, transforms[index])
+	return [node]
+
+
+func _measure_view(view: String, contender: String) -> Dictionary:
+	await _frame()
+	while StreamedMeshServer.get_statistics().pending_pages > 0:
+		await _frame()
+	var frames_ms := []
+	var cpu_ms := []
+	for _index in MEASURED_FRAMES:
+		# A moving camera, so that no contender can reuse a frame's work.
+		_camera.rotate_y(0.001)
+		var start := Time.get_ticks_usec()
+		var busy := _cpu_ms()
+		await _frame()
+		frames_ms.append((Time.get_ticks_usec() - start) / 1000.0)
+		cpu_ms.append(_cpu_ms() - busy)
+	frames_ms.sort()
+	cpu_ms.sort()
+	var triangles := Performance.get_monitor(Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME)
+	if contender.begins_with("Streamed"):
+		triangles = StreamedMeshServer.get_statistics().visible_triangles
+	if OS.has_environment("STRATA_SCREENSHOTS"):
+		var name := "%s_%s.png" % [view, contender]
+		get_viewport().get_texture().get_image().save_png(
+			OS.get_environment("STRATA_SCREENSHOTS").path_join(name)
+		)
+	return {
+		view + "_frame_ms": frames_ms[MEASURED_FRAMES >> 1],
+		view + "_cpu_ms": cpu_ms[MEASURED_FRAMES >> 1],
+		view + "_triangles": triangles,
+		view + "_overflows": StreamedMeshServer.get_statistics().list_overflows,
+	}
+
+
+## Reading a little back waits until the GPU has finished.
+func _frame() -> void:
+	await RenderingServer.frame_post_draw
+	var device := RenderingServer.get_rendering_device()
+	var probe := device.storage_buffer_create(16)
+	device.buffer_get_data(probe)
+	device.free_rid(probe)
+
+
+func _video_mib() -> float:
+	var textures := Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED)
+	return (textures + Performance.get_monitor(Performance.RENDER_BUFFER_MEM_USED)) / 1048576.0
+
+
+## Of the engine's and Strata's threads, and not the driver's. Only Linux tells.
+func _cpu_ms() -> float:
+	var total := 0.0
+	for task in DirAccess.get_directories_at(TASKS):
+		var title := _first_line(TASKS.path_join(task + "/comm"))
+		var is_main := int(task) == OS.get_process_id()
+		if is_main or title.begins_with("WorkerThread") or title.begins_with("strata"):
+			total += _first_line(TASKS.path_join(task + "/schedstat")).get_slice(" ", 0).to_int() / 1e6
+	return total
+
+
+func _first_line(path: String) -> String:
+	return FileAccess.open(path, FileAccess.READ).get_line()
