@@ -77,7 +77,7 @@ impl Shader {
         let in_world = self.mentions("world_vertex_coords") && !self.mentions("skip_vertex_transform");
         let parts = [
             (true, if self.mentions("cull_disabled") { TWO_SIDED_INDEX } else { INDEX }),
-(true, PULL),
+            (true, PULL),
             (self.mentions("UV"), PULL_UV),
             (has_tangents, PULL_TANGENT),
             (self.mentions("COLOR"), "COLOR = vec4(1.0);\n"),

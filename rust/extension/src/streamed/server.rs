@@ -26,7 +26,7 @@ impl StreamedMeshServer {
                 system.streamer.resident_pages() * PAGE_BYTES,
                 system.pending_pages(),
                 system.visible_triangles,
-system.overflows,
+                system.overflows,
             ],
             _ => [MESH_POOL_MIB.get() << 20, 0, 0, 0, 0],
         });

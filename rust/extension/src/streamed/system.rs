@@ -54,7 +54,7 @@ impl System {
             table_versions: [u64::MAX; 3],
             cpu_feedback: None,
             visible_triangles: 0,
-overflows: 0,
+            overflows: 0,
         }
     }
 
@@ -109,8 +109,12 @@ overflows: 0,
         let visible_triangles =
             self.stages.values_mut().map(|stage| cpu::cull(stage, &scenery, &mut projected_errors)).sum();
         self.visible_triangles = visible_triangles;
-        self.cpu_feedback =
-            Some(Feedback { projected_errors, visible_triangles, overflows: 0, generation: streamer.generation() });
+        self.cpu_feedback = Some(Feedback {
+            projected_errors,
+            visible_triangles,
+            overflows: 0,
+            generation: streamer.generation(),
+        });
     }
 
     fn report(&self, ReadFailure { mesh, error }: ReadFailure) {

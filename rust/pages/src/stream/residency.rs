@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::MeshId;
 use super::reader::Ticket;
-use slab::Slab;
 use super::slots::Slots;
 use crate::MeshFile;
 use crate::file::Group;
 use crate::file::layout::GroupLink;
+use slab::Slab;
 
 pub type NodeId = usize;
 

@@ -83,9 +83,7 @@ impl Scene {
     pub fn drawn_slots(&self, instance: usize, view: View) -> Vec<usize> {
         let (mesh, transform) = self.instances[instance];
         let (mut feedback, mut slots) = (vec![0.0; self.streamer.capacity()], Vec::new());
-        select(&self.streamer, mesh, transform, &[view], &mut feedback, |slot, _| {
-            slots.push(slot as usize)
-        });
+        select(&self.streamer, mesh, transform, &[view], &mut feedback, |slot, _| slots.push(slot as usize));
         slots
     }
 

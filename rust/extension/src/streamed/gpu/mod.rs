@@ -107,7 +107,8 @@ impl GpuCulling {
         let (&[triangles, overflows], errors) = words.split_first_chunk()?;
         Some(Feedback {
             projected_errors: bytemuck::cast_slice(errors).to_vec(),
-            visible_triangles: triangles as usize, overflows: overflows as usize,
+            visible_triangles: triangles as usize,
+            overflows: overflows as usize,
             generation,
         })
     }
@@ -164,7 +165,10 @@ impl GpuCulling {
             let capacity = self.detail_pages + stage.root_pages.next_multiple_of(ROOT_PAGES_STEP);
             for (index, list) in List::BOTH.into_iter().enumerate() {
                 let capacity = if list == List::Shadow && !has_shadows { 1 } else { capacity };
-                stage.put_batch(index, Batch::new(stage.scenario, list, rids.len().next_power_of_two(), capacity, true));
+                stage.put_batch(
+                    index,
+                    Batch::new(stage.scenario, list, rids.len().next_power_of_two(), capacity, true),
+                );
             }
         }
         let batches: Vec<_> = stage.batches.iter().flatten().collect();
