@@ -11,6 +11,7 @@ mod mesh_resource;
 mod project_settings;
 mod render;
 mod resources;
+mod saving;
 mod streamed;
 mod terrain;
 mod threads;
@@ -46,6 +47,7 @@ unsafe impl ExtensionLibrary for Strata {
             generation::ScriptErrorWatch::stop();
         }
         if stage == InitStage::Scene {
+            saving::close_all_saves();
             mesh_resource::MeshLoader::remove();
         }
     }

@@ -61,6 +61,7 @@ pub trait Argument: FromGodot {
 
 impl Argument for i64 {}
 impl Argument for Aabb {}
+impl Argument for Callable {}
 impl Argument for GString {}
 impl Argument for PackedByteArray {}
 impl Argument for Variant {}

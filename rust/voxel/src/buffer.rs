@@ -1,9 +1,11 @@
 //! A free-standing box of voxels.
 
 use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 use crate::{
-    AIR, BlockId, Cell, ROWS, ReadVoxels, Section, SectionPos, Stroke, UNWRITTEN, VoxelBox, WriteVoxels,
+    AIR, BlockId, Cell, ColumnPos, Metadata, ROWS, ReadVoxels, Section, SectionPos, Spot, Spots, Stroke,
+    UNWRITTEN, VoxelBox, VoxelPos, WriteVoxels,
 };
 
 const MAX_SIDE: i32 = 4096;
@@ -25,6 +27,7 @@ pub struct Buffer {
     size: IVec3,
     size_in_sections: IVec3,
     sections: Vec<Section>,
+    metadata: FxHashMap<ColumnPos, Spots<Metadata>>,
 }
 
 impl Buffer {
@@ -38,7 +41,7 @@ impl Buffer {
         }
         let size_in_sections: IVec3 = (size + 15) >> 4;
         let sections = vec![Section::uniform(AIR); size_in_sections.element_product() as usize];
-        Ok(Self { size, size_in_sections, sections })
+        Ok(Self { size, size_in_sections, sections, metadata: FxHashMap::default() })
     }
 
     /// A buffer belongs to no library, so it takes any id that one could have.
@@ -106,6 +109,13 @@ impl Buffer {
         })
     }
 
+    /// A buffer knows no types, so any other id displaces metadata.
+    #[cold]
+    fn displace_metadata(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
+        let others = self.sections[self.index(pos)].mask_where(|old| old != id);
+        self.wipe_metadata(pos, Stroke::Mask(&(others & stroke.to_mask())));
+    }
+
     /// In the order of [`VoxelBox::sections`].
     #[inline]
     fn index(&self, SectionPos(pos): SectionPos) -> usize {
@@ -121,10 +131,14 @@ impl ReadVoxels for Buffer {
     }
 
     #[inline]
-    fn voxel(&self, pos: crate::VoxelPos) -> Option<BlockId> {
+    fn voxel(&self, pos: VoxelPos) -> Option<BlockId> {
         self.editable_area()
             .contains(pos)
             .then(|| self.sections[self.index(pos.section())].get(Cell::of(pos)))
+    }
+
+    fn column_metadata(&self, pos: ColumnPos) -> Option<&Spots<Metadata>> {
+        self.metadata.get(&pos)
     }
 }
 
@@ -136,7 +150,14 @@ impl WriteVoxels for Buffer {
 
     #[inline]
     fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
+        if !self.metadata.is_empty() {
+            self.displace_metadata(pos, stroke, id);
+        }
         let index = self.index(pos);
         self.sections[index].paint(stroke, id);
+    }
+
+    fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>) {
+        self.metadata.entry(pos.column()).or_default().set(Spot::of(pos), value);
     }
 }

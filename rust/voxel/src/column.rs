@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use crate::{AIR, BlockTable, Cell, EDGE, Mask, ROWS, Section};
+use crate::{AIR, BlockTable, Cell, EDGE, Mask, Metadata, ROWS, Section, Spots};
 
 /// 16 x 16 voxels by some height. Above and below its sections there is air.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
     base: i32,
     sections: Box<[Section]>,
+    pub metadata: Spots<Metadata>,
 }
 
 /// A column that threads share, and that `make_mut` copies on write. Without weak counts, that check is one load.
@@ -26,7 +27,11 @@ pub struct Surface {
 impl Column {
     /// A column of air over these section heights.
     pub fn new(heights: Range<i32>) -> Self {
-        Self { base: heights.start, sections: vec![Section::uniform(AIR); heights.len()].into() }
+        Self {
+            base: heights.start,
+            sections: vec![Section::uniform(AIR); heights.len()].into(),
+            metadata: Spots::default(),
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Writes to a column, kept apart from the voxels that they replace.
 
-use crate::{BlockId, Mask, Section, Stroke};
+use crate::{BlockId, Mask, Metadata, Section, Spot, Spots, Stroke};
 
 /// Marks the voxels of a [`Layer`] that were not written. No block has this id.
 pub const UNWRITTEN: BlockId = BlockId::MAX;
@@ -9,31 +9,55 @@ pub const UNWRITTEN: BlockId = BlockId::MAX;
 pub struct Layer {
     /// Sorted by height.
     sections: Vec<(i32, Section)>,
+    /// Set after the voxels are written. `None` erases.
+    pub metadata: Spots<Option<Metadata>>,
 }
 
 impl Layer {
     pub fn is_empty(&self) -> bool {
-        self.sections.is_empty()
+        self.sections.is_empty() && self.metadata.is_empty()
+    }
+
+    /// With their heights, lowest first.
+    pub fn sections(&self) -> &[(i32, Section)] {
+        &self.sections
+    }
+
+    pub fn section(&self, y: i32) -> Option<&Section> {
+        Some(&self.sections[self.sections.binary_search_by_key(&y, |(y, _)| *y).ok()?].1)
+    }
+
+    pub fn written(&self, spot: Spot) -> Option<BlockId> {
+        Some(self.section(spot.height)?.get(spot.cell)).filter(|&id| id != UNWRITTEN)
     }
 
     #[inline]
-    pub fn paint(&mut self, y: i32, stroke: Stroke, id: BlockId) {
+    pub fn section_mut(&mut self, y: i32) -> &mut Section {
         let index = self.sections.binary_search_by_key(&y, |(y, _)| *y).unwrap_or_else(|index| {
             self.sections.insert(index, (y, Section::uniform(UNWRITTEN)));
             index
         });
-        self.sections[index].1.paint(stroke, id);
+        &mut self.sections[index].1
+    }
+
+    #[inline]
+    pub fn paint(&mut self, y: i32, stroke: Stroke, id: BlockId) {
+        self.section_mut(y).paint(stroke, id);
     }
 
     /// Calls `visit` with each id written to the section at height `y`, and its voxels.
     pub fn for_each_write(&self, y: i32, mut visit: impl FnMut(BlockId, &Mask)) {
-        if let Ok(index) = self.sections.binary_search_by_key(&y, |(y, _)| *y) {
-            self.sections[index].1.for_each_id(|id, voxels| {
+        if let Some(section) = self.section(y) {
+            section.for_each_id(|id, voxels| {
                 if id != UNWRITTEN {
                     visit(id, voxels);
                 }
             });
         }
+    }
+
+    pub fn tidy(&mut self) {
+        self.sections.iter_mut().for_each(|(_, section)| section.tidy());
     }
 
     /// Makes the layer as small as it can be, for keeping.

@@ -10,6 +10,7 @@ mod coords;
 mod flood;
 mod layer;
 mod mask;
+mod metadata;
 mod palette;
 mod raycast;
 mod section;
@@ -23,6 +24,7 @@ pub use coords::{ColumnPos, EDGE, Face, SectionPos, VoxelBox, VoxelPos, WORLD_LI
 pub use flood::flood;
 pub use layer::{Layer, UNWRITTEN};
 pub use mask::{Cell, Mask, ROWS, Stroke};
+pub use metadata::{Metadata, Spot, Spots};
 pub use raycast::{Hit, MAX_RAY_LENGTH, Ray};
 pub use section::Section;
 pub use shapes::Shape;

@@ -14,7 +14,7 @@ use crate::{Face, VoxelBox, VoxelPos};
 pub const ROWS: usize = 256;
 
 /// A voxel within its section.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell {
     /// `x * 16 + z`.
     pub row: u8,
@@ -218,6 +218,15 @@ impl<'a> Stroke<'a> {
     #[inline]
     pub fn cell(cell: Cell) -> Self {
         Self::Row { row: cell.row, bits: 1 << cell.y }
+    }
+
+    #[inline]
+    pub fn covers(self, cell: Cell) -> bool {
+        match self {
+            Self::Row { row, bits } => row == cell.row && bits >> cell.y & 1 == 1,
+            Self::Mask(mask) => mask.get(cell),
+            Self::Whole => true,
+        }
     }
 
     /// Bit `face as u8` is set for each side of the section that the stroke touches.

@@ -198,6 +198,40 @@ impl Section {
         }
     }
 
+    /// The bit planes that index [`Self::ids`], as one lz4 block. Empty for a single id.
+    pub fn compressed_planes(&self) -> Cow<'_, [u8]> {
+        match &self.0 {
+            Storage::Packed(packed) => Cow::Borrowed(&packed.lz4),
+            Storage::Palette(palette) if palette.ids.len() > 1 => {
+                lz4_flex::block::compress(bytemuck::cast_slice(&palette.planes)).into()
+            }
+            _ => Cow::Borrowed(&[]),
+        }
+    }
+
+    /// The reverse of [`Self::compressed_planes`], for distinct `ids`. `None` if the two do not fit.
+    pub fn from_compressed_planes(ids: Vec<BlockId>, lz4: &[u8]) -> Option<Self> {
+        if ids.len() < 2 {
+            return ids.first().map(|&id| Self::uniform(id));
+        }
+        let capacity = ids.len().next_power_of_two();
+        let mut palette = Palette { ids, planes: vec![Mask::EMPTY; capacity.ilog2() as usize] };
+        let bytes = bytemuck::cast_slice_mut(&mut palette.planes);
+        let is_whole = lz4_flex::block::decompress_into(lz4, bytes).ok()? == bytes.len();
+        let is_unused = |index| Mask::from_slices(palette.entry_slices(index, 0)).is_empty();
+        (is_whole && (palette.ids.len()..capacity).all(is_unused))
+            .then(|| Self(Storage::Palette(Arc::new(palette))))
+    }
+
+    /// The same voxels under other ids: one for each of [`Self::ids`], all distinct.
+    pub fn with_ids(&self, ids: Vec<BlockId>) -> Self {
+        match ids[..] {
+            _ if ids == self.ids() => self.clone(),
+            [only] => Self::uniform(only),
+            _ => Self(Storage::Palette(Arc::new(Palette { ids, ..self.palette().into_owned() }))),
+        }
+    }
+
     pub fn is_packed(&self) -> bool {
         matches!(self.0, Storage::Packed(_))
     }

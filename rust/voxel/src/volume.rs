@@ -2,7 +2,10 @@
 
 use glam::IVec3;
 
-use crate::{BlockId, Cell, Mask, Section, SectionPos, Shape, Stroke, VoxelBox, VoxelPos};
+use crate::{
+    BlockId, Cell, ColumnPos, Mask, Metadata, Section, SectionPos, Shape, Spot, Spots, Stroke, VoxelBox,
+    VoxelPos,
+};
 
 pub trait ReadVoxels {
     /// `None` where nothing is loaded.
@@ -12,14 +15,77 @@ pub trait ReadVoxels {
     fn voxel(&self, pos: VoxelPos) -> Option<BlockId> {
         Some(self.section(pos.section())?.get(Cell::of(pos)))
     }
+
+    fn column_metadata(&self, _pos: ColumnPos) -> Option<&Spots<Metadata>> {
+        None
+    }
+
+    fn metadata(&self, pos: VoxelPos) -> Option<&Metadata> {
+        self.column_metadata(pos.column())?.get(Spot::of(pos))
+    }
+
+    /// Column by column.
+    fn metadata_in(&self, area: VoxelBox) -> Vec<(VoxelPos, Metadata)> {
+        self.metadata_among(area.columns(), area)
+    }
+
+    fn metadata_among(
+        &self,
+        columns: impl Iterator<Item = ColumnPos>,
+        area: VoxelBox,
+    ) -> Vec<(VoxelPos, Metadata)> {
+        let mut found = Vec::new();
+        for column in columns {
+            let all = self.column_metadata(column).into_iter().flat_map(Spots::iter);
+            let all = all.map(|(spot, value)| (spot.in_column(column), value));
+            found.extend(all.filter(|&(pos, _)| area.contains(pos)).map(|(pos, value)| (pos, value.clone())));
+        }
+        found
+    }
 }
 
 pub trait WriteVoxels: ReadVoxels {
     /// Every write is clipped to this.
     fn editable_area(&self) -> VoxelBox;
 
-    /// The stroke must lie in the editable area.
+    /// The stroke must lie in the editable area. A voxel that changes its type loses its metadata.
     fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId);
+
+    /// Paints those voxels of the stroke that pass `replaces`.
+    fn paint_over(
+        &mut self,
+        pos: SectionPos,
+        stroke: Stroke,
+        id: BlockId,
+        replaces: impl Fn(BlockId) -> bool,
+    ) {
+        let Some(section) = self.section(pos) else {
+            return self.paint_over_later(pos, stroke, id, replaces);
+        };
+        if let Some(stroke) = Stroke::of(&(section.mask_where(replaces) & stroke.to_mask())) {
+            self.paint(pos, stroke, id);
+        }
+    }
+
+    /// [`Self::paint_over`] where nothing is loaded.
+    fn paint_over_later(&mut self, _: SectionPos, _: Stroke, _: BlockId, _: impl Fn(BlockId) -> bool) {}
+
+    /// The voxel must lie in the editable area. `None` erases.
+    fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>);
+
+    /// Erases the metadata under a stroke.
+    fn wipe_metadata(&mut self, pos: SectionPos, stroke: Stroke) {
+        match self.column_metadata(pos.column()) {
+            Some(metadata) => {
+                let spots: Vec<_> = metadata.under(pos.0.y, stroke).map(|(spot, _)| spot).collect();
+                spots.into_iter().for_each(|spot| self.set_metadata(spot.in_column(pos.column()), None));
+            }
+            None => self.wipe_metadata_later(pos, stroke),
+        }
+    }
+
+    /// [`Self::wipe_metadata`] where nothing is loaded.
+    fn wipe_metadata_later(&mut self, _: SectionPos, _: Stroke) {}
 
     /// Told the clipped bounds of each edit once it is whole.
     fn edited(&mut self, _area: VoxelBox) {}
@@ -47,20 +113,15 @@ pub trait WriteVoxels: ReadVoxels {
         self.edited(whole);
     }
 
-    /// Like [`Self::fill`], but only over loaded voxels that pass `replaces`.
+    /// Like [`Self::fill`], but only over voxels that pass `replaces`.
     fn fill_over(&mut self, shape: &Shape, id: BlockId, replaces: impl Fn(BlockId) -> bool) {
         let area = shape.bounds().intersection(self.editable_area());
-        shape.for_each_stroke(area, |pos, stroke| {
-            let voxels = self.section(pos).map_or(Mask::EMPTY, |section| section.mask_where(&replaces));
-            if let Some(stroke) = Stroke::of(&(voxels & stroke.to_mask())) {
-                self.paint(pos, stroke, id);
-            }
-        });
+        shape.for_each_stroke(area, |pos, stroke| self.paint_over(pos, stroke, id, &replaces));
         self.edited(area);
     }
 
     /// Copies the box `from` of `source` so that its low corner lands on `to`.
-    /// Voxels that are not loaded, or that hold `skipped`, are left out.
+    /// Voxels that are not loaded, or that hold `skipped`, are left out. The others take the source's metadata, or none.
     fn copy_from(
         &mut self,
         source: &impl ReadVoxels,
@@ -85,10 +146,16 @@ pub trait WriteVoxels: ReadVoxels {
                 let voxels = *voxels & taken;
                 for pos in landing.sections() {
                     if let Some(stroke) = Stroke::of(&voxels.shifted(corner - pos.corner().0)) {
+                        self.wipe_metadata(pos, stroke);
                         self.paint(pos, stroke, id);
                     }
                 }
             });
+        }
+        for (pos, value) in source.metadata_in(from) {
+            if source.voxel(pos) != skipped {
+                self.set_metadata(VoxelPos(area.min + (pos.0 - from.min)), Some(value));
+            }
         }
         self.edited(area);
     }

@@ -90,7 +90,10 @@ impl State {
             }
             return Some(Event::Rebuilt(meshes));
         }
-        if let Some(notice) = self.outbox.notices.pop_front() {
+        if let Some(mut notice) = self.outbox.notices.pop_front() {
+            if let Event::Loaded { column, first_time } = &mut notice {
+                *first_time = self.edits.announce(*column);
+            }
             return Some(notice);
         }
         let queues = [Self::next_edited, Self::next_built, Self::next_edited, Self::next_removal];

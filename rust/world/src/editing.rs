@@ -3,8 +3,8 @@
 use parking_lot::MutexGuard;
 use rustc_hash::FxHashMap;
 use strata_voxel::{
-    BlockId, BlockTable, ColumnPos, ReadVoxels, Section, SectionPos, SharedColumn, Stroke, VoxelBox,
-    VoxelPos, WriteVoxels,
+    BlockId, BlockTable, ColumnPos, Metadata, ReadVoxels, Section, SectionPos, SharedColumn, Spot, Spots,
+    Stroke, VoxelBox, VoxelPos, WriteVoxels,
 };
 
 use crate::Event;
@@ -60,6 +60,21 @@ impl ReadVoxels for LiveVoxels<'_> {
     fn section(&self, pos: SectionPos) -> Option<&Section> {
         Some(self.0.columns.get(&pos.column())?.voxels.section(pos.0.y))
     }
+
+    fn column_metadata(&self, pos: ColumnPos) -> Option<&Spots<Metadata>> {
+        Some(&self.0.columns.get(&pos)?.voxels.metadata)
+    }
+
+    fn metadata_in(&self, area: VoxelBox) -> Vec<(VoxelPos, Metadata)> {
+        // The area may be far larger than what is loaded.
+        if area.column_count() <= self.0.columns.len() as u64 {
+            return self.metadata_among(area.columns(), area);
+        }
+        let mut loaded: Vec<_> =
+            self.0.columns.keys().copied().filter(|&pos| area.touches_column(pos)).collect();
+        loaded.sort_unstable();
+        self.metadata_among(loaded.into_iter(), area)
+    }
 }
 
 impl WriteVoxels for LiveVoxels<'_> {
@@ -71,15 +86,46 @@ impl WriteVoxels for LiveVoxels<'_> {
     #[inline]
     fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
         let State { columns, edits, changes, settings, .. } = &mut *self.0;
-        edits.record(pos, stroke, id, &settings.blocks);
+        let column = columns.get_mut(&pos.column());
+        edits.record(pos, stroke, id, column.is_some());
         let change = changes.sections.entry(pos).or_insert(Change { sides: 0, loaded_at: None });
-        let Some(column) = columns.get_mut(&pos.column()) else { return };
+        let Some(column) = column else { return };
+        if !column.voxels.metadata.is_empty() {
+            edits.displace_metadata(&mut column.voxels, pos, stroke, id, &settings.blocks);
+        }
         change.sides |= stroke.sides();
         if change.loaded_at.replace(column.loaded_at) != Some(column.loaded_at) {
             column.unfinished += 1;
         }
         column.prepare_for_edit(pos.0.y, &settings.blocks);
         SharedColumn::make_mut(&mut column.voxels).section_mut(pos.0.y).paint(stroke, id);
+    }
+
+    fn paint_over_later(
+        &mut self,
+        pos: SectionPos,
+        stroke: Stroke,
+        id: BlockId,
+        replaces: impl Fn(BlockId) -> bool,
+    ) {
+        let (record, names) = self.0.edits.of(pos.column());
+        let over: Vec<_> =
+            (0..).zip(names.iter()).filter(|&(id, _)| replaces(id)).map(|(_, name)| name.clone()).collect();
+        record.replace_unloaded(pos.0.y, stroke, &names[id as usize], &over);
+    }
+
+    fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>) {
+        if let Some(column) = self.0.columns.get_mut(&pos.column()) {
+            if column.voxels.metadata.get(Spot::of(pos)) == value.as_ref() {
+                return;
+            }
+            SharedColumn::make_mut(&mut column.voxels).metadata.set(Spot::of(pos), value.clone());
+        }
+        self.0.edits.of(pos.column()).0.set_metadata(Spot::of(pos), value);
+    }
+
+    fn wipe_metadata_later(&mut self, pos: SectionPos, stroke: Stroke) {
+        self.0.edits.of(pos.column()).0.wipe_unloaded(pos.0.y, stroke);
     }
 
     #[inline]
@@ -117,7 +163,7 @@ impl State {
                     }
                     self.queue_sight_check_first(pos);
                 }
-                _ => self.edits.pack(pos.column()),
+                _ => self.edits.put_away(pos.column()),
             }
         }
         let opened = eyes.filter(|&eye| self.look_from(eye, &mut revealed)).count();

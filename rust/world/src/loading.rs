@@ -3,6 +3,7 @@
 use strata_voxel::{AIR, ColumnPos, Mask, SharedColumn, Stroke, VoxelBox};
 
 use crate::Event;
+use crate::edits::Saved;
 use crate::live::LiveColumn;
 use crate::plan::{Needs, Plan};
 use crate::state::{Settings, State};
@@ -14,6 +15,7 @@ impl State {
             self.unload(pos);
         }
         self.edits.use_blocks(&settings.blocks);
+        self.saving.reset(settings.pipeline.as_deref());
         let generated = settings.pipeline.as_ref().map(|pipeline| pipeline.area());
         self.area = generated.map_or(VoxelBox::default(), |area| area.intersection(settings.bounds));
         self.settings = settings;
@@ -66,31 +68,28 @@ impl State {
             self.outbox.remove_colliders(pos);
         }
         self.discarded.push(column);
-        self.edits.pack(pos);
+        self.edits.put_away(pos);
         self.outbox.notify(Event::Unloaded(pos));
     }
 
     /// Makes a generated column live, if it is still wanted.
-    pub fn load(&mut self, pos: ColumnPos, generated: SharedColumn) {
+    pub fn load(&mut self, pos: ColumnPos, mut column: SharedColumn, saved: Saved) {
         let demand = self.plan.demand(pos);
         if !demand.needs.contains(Needs::VOXELS) || self.columns.contains_key(&pos) {
             return;
         }
-        let column = LiveColumn::new(self.edited_and_clipped(pos, generated), demand, self.next_ticket());
+        self.edits.load(pos, &mut column, saved, &self.settings.blocks);
+        let column = LiveColumn::new(self.clipped(pos, column), demand, self.next_ticket());
         self.columns.insert(pos, column);
         self.missing -= 1;
-
-        let square = self.visited.entry(ColumnPos::new(pos.x >> 3, pos.z >> 3)).or_default();
-        let bit = 1 << ((pos.x & 7) * 8 + (pos.z & 7));
-        self.outbox.notify(Event::Loaded { column: pos, first_time: *square & bit == 0 });
-        *square |= bit;
+        // Whether it is the first time is settled on delivery.
+        self.outbox.notify(Event::Loaded { column: pos, first_time: false });
 
         self.let_sky_in(pos);
         pos.around(1).for_each(|near| self.queue_build(near));
     }
 
-    pub fn edited_and_clipped(&self, pos: ColumnPos, mut column: SharedColumn) -> SharedColumn {
-        self.edits.apply(pos, &mut column);
+    pub fn clipped(&self, pos: ColumnPos, mut column: SharedColumn) -> SharedColumn {
         for y in column.heights() {
             let whole = pos.section(y).area();
             let inside = whole.intersection(self.area);

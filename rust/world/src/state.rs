@@ -13,6 +13,7 @@ use crate::editing::Changes;
 use crate::edits::Edits;
 use crate::live::{LiveColumn, Ticket};
 use crate::plan::{Interests, Needs, Plan};
+use crate::saving::Saving;
 
 /// Changing any of these regenerates the world.
 #[derive(Clone, Default)]
@@ -58,11 +59,10 @@ pub(crate) struct State {
     pub draw_limit: Option<u16>,
 
     pub columns: FxHashMap<ColumnPos, LiveColumn>,
-    /// One bit for each column that was ever loaded, in squares of 8 x 8.
-    pub visited: FxHashMap<ColumnPos, u64>,
     /// Unloaded columns, which a worker frees outside the lock.
     pub discarded: Vec<LiveColumn>,
     pub edits: Edits,
+    pub saving: Saving,
     pub changes: Changes,
 
     pub sight_queue: VecDeque<SectionPos>,

@@ -9,6 +9,7 @@ use strata_voxel::{Cell, ColumnPos, SharedColumn, Surface, VoxelBox, VoxelPos, W
 use strata_worldgen::{Crew, PassError, Pipeline, Progress, Scheduler, Work, Workers};
 
 use crate::World;
+use crate::edits::Saved;
 use crate::state::State;
 
 const MAX_SIDE: i32 = 4096;
@@ -96,11 +97,12 @@ impl World {
         } else if !grid.is_valid() {
             return Err(SurveyError::BadGrid);
         }
+        let edited = if grid.step >= FAR_STEP { self.edited_columns(grid) } else { Vec::new() };
         let state = self.state.lock();
         let (pipeline, area) = (state.settings.pipeline.clone().ok_or(SurveyError::NoGenerator)?, state.area);
         let uses_far = grid.step >= FAR_STEP && pipeline.has_far_samplers();
         let mut columns: Vec<_> = if uses_far {
-            state.edits.columns().filter(|&column| grid.holds_samples_of(column)).collect()
+            edited
         } else {
             let [xs, zs] = [0, 1].map(|axis| grid.columns_along(axis));
             if xs.len() * zs.len() > MAX_GENERATED_COLUMNS {
@@ -147,6 +149,20 @@ impl World {
         result.map(|()| samples)
     }
 
+    fn edited_columns(&self, grid: SurfaceGrid) -> Vec<ColumnPos> {
+        let disk = self.state.lock().saving.disk();
+        let mut disk = disk.as_ref().map(|disk| disk.lock());
+        let corners = [[0, 0], grid.size.map(|size| size - 1)]
+            .map(|[i, j]| VoxelPos::new(grid.at(0, i), 0, grid.at(1, j)).column());
+        let is_sampled = |column| grid.holds_samples_of(column);
+        let saved = disk.as_mut().and_then(|disk| disk.file().ok()?.columns(corners, is_sampled).ok());
+        let mut columns = saved.unwrap_or_default();
+        columns.extend(self.state.lock().edits.columns().filter(|&column| is_sampled(column)));
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
     fn check_still_runs(&self, state: &State, pipeline: &Pipeline) -> Result<(), SurveyError> {
         let is_current =
             state.settings.pipeline.as_deref().is_some_and(|current| std::ptr::eq(current, pipeline));
@@ -189,12 +205,18 @@ struct Survey {
 }
 
 impl Survey {
-    fn surface_of(&self, pos: ColumnPos, generated: SharedColumn) -> Result<Vec<Surface>, SurveyError> {
+    fn surface_of(&self, pos: ColumnPos, mut column: SharedColumn) -> Result<Vec<Surface>, SurveyError> {
         let blocks = self.scheduler.pipeline().blocks();
+        let disk = self.world.state.lock().saving.disk();
+        let (mut disk, mut saved) = (disk.as_ref().map(|disk| disk.lock()), Saved::default());
+        if let Some(read) = disk.as_mut().map(|disk| disk.read(pos, column.heights(), blocks)) {
+            (column, saved) = (read.terrain.unwrap_or(column), read.saved);
+        }
         let state = self.world.state.lock();
         self.world.check_still_runs(&state, self.scheduler.pipeline())?;
-        let column = state.edited_and_clipped(pos, generated);
-        drop(state);
+        state.edits.apply(pos, &mut column, saved, blocks);
+        let column = state.clipped(pos, column);
+        drop((state, disk));
         Ok(column.surface(blocks).into())
     }
 }

@@ -10,6 +10,7 @@ use strata_voxel::{ColumnPos, SharedColumn, VoxelBox};
 use strata_worldgen::{Crew, PassError, Progress, Scheduler, Work, Workers};
 
 use crate::build::Order;
+use crate::edits::Saved;
 use crate::plan::{Interests, Plan, Watch};
 use crate::state::State;
 use crate::{Event, LiveVoxels, Settings, Statistics, Viewer};
@@ -24,7 +25,7 @@ const COLUMNS_FREED_PER_JOB: usize = 256;
 pub struct World {
     pub(crate) state: Mutex<State>,
     pub(crate) workers: Arc<Workers>,
-    crew: Arc<Crew>,
+    pub(crate) crew: Arc<Crew>,
 }
 
 impl World {
@@ -75,6 +76,7 @@ impl World {
     /// Rebuilds what was edited and what the viewers have walked in on. Call it once a frame.
     pub fn update(&self, viewers: &[Viewer]) {
         let mut state = self.state.lock();
+        state.autosave();
         let orders =
             state.take_rebuild(viewers.iter().filter(|viewer| viewer.draws).map(|viewer| viewer.eye));
         let is_large =
@@ -158,7 +160,7 @@ impl World {
         self.unlock(state);
     }
 
-    fn unlock(&self, state: MutexGuard<State>) {
+    pub(crate) fn unlock(&self, state: MutexGuard<State>) {
         let has_jobs = state.has_jobs_for_workers();
         drop(state);
         if has_jobs {
@@ -175,9 +177,23 @@ impl World {
         });
         if state.scheduler.as_ref().map(Arc::as_ptr) == scheduler.as_ref().map(Arc::as_ptr) {
             let missing = state.adopt(plan, needed);
-            MutexGuard::unlocked(&mut state, || scheduler.inspect(|scheduler| scheduler.want(missing)));
+            if let Some(missing) = state.saving.pass_on_wanted(missing) {
+                MutexGuard::unlocked(&mut state, || scheduler.inspect(|scheduler| scheduler.want(missing)));
+            }
         }
         state.is_planning = false;
+        self.unlock(state);
+    }
+
+    pub(crate) fn make_live(
+        &self,
+        mut state: MutexGuard<State>,
+        pos: ColumnPos,
+        column: SharedColumn,
+        saved: Saved,
+    ) {
+        state.load(pos, column, saved);
+        state.check_sight(SIGHT_CHECKS_PER_LOCK, &mut Vec::new());
         self.unlock(state);
     }
 
@@ -191,10 +207,10 @@ impl World {
             Progress::Worked => {}
             Progress::Finished(pos, mut column) => {
                 SharedColumn::make_mut(&mut column).pack_buried(scheduler.pipeline().blocks());
-                if let Some(mut state) = lock_if_current() {
-                    state.load(pos, column);
-                    state.check_sight(SIGHT_CHECKS_PER_LOCK, &mut Vec::new());
-                    self.unlock(state);
+                if let Some(mut state) = lock_if_current()
+                    && let Some(column) = state.saving.pass_on_column(pos, column)
+                {
+                    self.make_live(state, pos, column, Saved::default());
                 }
             }
             Progress::Failed(error) => {
@@ -236,9 +252,10 @@ impl Work for World {
             drop(state);
             drop(discarded);
         } else {
-            let scheduler = state.scheduler.clone();
+            let (scheduler, probe) = (state.scheduler.clone(), state.probe());
             drop(state);
-            return scheduler.is_some_and(|scheduler| self.generate(&scheduler));
+            return probe.is_some_and(|probe| self.work_on_probe(&probe))
+                || scheduler.is_some_and(|scheduler| self.generate(&scheduler));
         }
         true
     }

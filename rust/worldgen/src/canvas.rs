@@ -1,7 +1,10 @@
 //! What one call of a pass reads and writes.
 
+use std::sync::Arc;
+
 use strata_voxel::{
-    BlockId, ColumnPos, Layer, ReadVoxels, Section, SectionPos, SharedColumn, Stroke, VoxelBox, WriteVoxels,
+    BlockId, BlockTable, ColumnPos, Layer, Metadata, ReadVoxels, Section, SectionPos, SharedColumn, Spot,
+    Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
 };
 
 use crate::Reach;
@@ -22,10 +25,19 @@ pub struct Canvas {
     views: Vec<SharedColumn>,
     /// For the columns in write reach. Empty when that is only the call's own, which then needs no merge.
     layers: Vec<Layer>,
+    blocks: Arc<BlockTable>,
+    /// While there is none in reach, painting need not look for it.
+    has_metadata: bool,
 }
 
 impl Canvas {
-    pub(crate) fn new(column: ColumnPos, reach: Reach, seed: u64, views: Vec<SharedColumn>) -> Self {
+    pub(crate) fn new(
+        column: ColumnPos,
+        reach: Reach,
+        seed: u64,
+        views: Vec<SharedColumn>,
+        blocks: Arc<BlockTable>,
+    ) -> Self {
         let heights = views[0].heights();
         let area = |reach: i32| VoxelBox {
             min: column.offset(-reach, -reach).section(heights.start).corner().0,
@@ -33,7 +45,9 @@ impl Canvas {
         };
         let layer_count = if reach.write == 0 { 0 } else { column.around(reach.write).count() };
         let layers = vec![Layer::default(); layer_count];
-        Self { column, reach, seed, main_area: area(0), editable_area: area(reach.write), views, layers }
+        let has_metadata = views.iter().any(|view| !view.metadata.is_empty());
+        let (main_area, editable_area) = (area(0), area(reach.write));
+        Self { column, reach, seed, main_area, editable_area, views, layers, blocks, has_metadata }
     }
 
     pub fn column(&self) -> ColumnPos {
@@ -66,12 +80,36 @@ impl Canvas {
     pub(crate) fn into_writes(self) -> Writes {
         self.column.around(self.reach.write).zip(self.layers).filter(|(_, layer)| !layer.is_empty()).collect()
     }
+
+    fn layer_mut(&mut self, column: ColumnPos) -> Option<&mut Layer> {
+        self.layers.get_mut(self.column.index_around(self.reach.write, column)?)
+    }
+
+    #[cold]
+    fn displace_metadata(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
+        let (column, y) = (pos.column(), pos.0.y);
+        let spots = match self.column_metadata(column).zip(self.section(pos)) {
+            Some((metadata, section)) => metadata.displaced((y, section), stroke, id, &self.blocks),
+            // Past its read reach, a call knows only the metadata that it has set itself.
+            None => self
+                .layer_mut(column)
+                .iter()
+                .flat_map(|layer| layer.metadata.under(y, stroke))
+                .map(|(spot, _)| spot)
+                .collect(),
+        };
+        spots.into_iter().for_each(|spot| self.set_metadata(spot.in_column(column), None));
+    }
 }
 
 impl ReadVoxels for Canvas {
     #[inline]
     fn section(&self, pos: SectionPos) -> Option<&Section> {
         Some(self.views[self.column.index_around(self.reach.read, pos.column())?].section(pos.0.y))
+    }
+
+    fn column_metadata(&self, pos: ColumnPos) -> Option<&Spots<Metadata>> {
+        Some(&self.views[self.column.index_around(self.reach.read, pos)?].metadata)
     }
 }
 
@@ -83,6 +121,9 @@ impl WriteVoxels for Canvas {
 
     #[inline(always)]
     fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
+        if self.has_metadata {
+            self.displace_metadata(pos, stroke, id);
+        }
         if let Some(index) = self.column.index_around(self.reach.read, pos.column()) {
             SharedColumn::make_mut(&mut self.views[index]).section_mut(pos.0.y).paint(stroke, id);
         }
@@ -90,6 +131,16 @@ impl WriteVoxels for Canvas {
             && let Some(index) = self.column.index_around(self.reach.write, pos.column())
         {
             self.layers[index].paint(pos.0.y, stroke, id);
+        }
+    }
+
+    fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>) {
+        self.has_metadata = true;
+        if let Some(index) = self.column.index_around(self.reach.read, pos.column()) {
+            SharedColumn::make_mut(&mut self.views[index]).metadata.set(Spot::of(pos), value.clone());
+        }
+        if let Some(layer) = self.layer_mut(pos.column()) {
+            layer.metadata.set(Spot::of(pos), Some(value));
         }
     }
 }

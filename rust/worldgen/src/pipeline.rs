@@ -117,7 +117,7 @@ impl Pipeline {
         }
         let call = AssertUnwindSafe(|| {
             std::task::ready!(pass.poll_prerequisites(column, waker))?;
-            let mut canvas = Canvas::new(column, *reach, self.pass_seed(index), views);
+            let mut canvas = Canvas::new(column, *reach, self.pass_seed(index), views, self.blocks.clone());
             Poll::Ready(pass.generate(&mut canvas).map(|()| canvas))
         });
         let result =

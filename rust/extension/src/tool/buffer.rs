@@ -4,9 +4,9 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use strata_voxel::{Buffer, ReadVoxels, Shape, VoxelBox, VoxelPos, WriteVoxels};
 
-use super::VoxelTool;
 use super::target::Target;
-use crate::convert::{ivec3, saturated, vector3i};
+use super::{VoxelTool, metadata};
+use crate::convert::{Position, ivec3, saturated, vector3i};
 use crate::errors::{Fallible, Report};
 use crate::unbound::{Unbound, register_unbound};
 
@@ -34,6 +34,10 @@ impl VoxelBuffer {
             fn set_voxel(id: i64, x: i64, y: i64, z: i64) -> ();
             fn fill(id: i64) -> ();
             fn fill_area(id: i64, min: Vector3i, max: Vector3i) -> ();
+            fn get_voxel_metadata(pos: Position) -> Variant;
+            fn set_voxel_metadata(pos: Position, value: Variant) -> ();
+            fn for_each_voxel_metadata(callback: Callable) -> ();
+            fn for_each_voxel_metadata_in_area(callback: Callable, min: Vector3i, max: Vector3i) -> ();
             fn get_voxel_tool() -> Gd<VoxelTool>;
             fn to_bytes() -> PackedByteArray;
             fn set_bytes(bytes: PackedByteArray) -> ();
@@ -67,10 +71,7 @@ impl BufferState {
     fn set_voxel(&self, id: i64, x: i64, y: i64, z: i64) {
         let pos = VoxelPos([x, y, z].map(saturated).into());
         let write = |buffer: &mut Buffer| -> Fallible<()> {
-            if !buffer.editable_area().contains(pos) {
-                return Err(format!("{} lies outside a buffer of size {}", pos.0, buffer.size()).into());
-            }
-            buffer.fill(&Shape::voxel(pos), Buffer::check_id(id)?);
+            buffer.fill(&Shape::voxel(inside(buffer, pos)?), Buffer::check_id(id)?);
             Ok(())
         };
         let result = write(&mut self.0.lock());
@@ -93,6 +94,35 @@ impl BufferState {
         }
     }
 
+    fn get_voxel_metadata(&self, pos: Position) -> Variant {
+        let pos = pos.voxel().report("VoxelBuffer.get_voxel_metadata");
+        metadata::decode(pos.and_then(|pos| self.0.lock().metadata(pos).cloned()))
+    }
+
+    fn set_voxel_metadata(&self, pos: Position, value: Variant) {
+        let result = metadata::encode(&value).and_then(|value| {
+            let mut buffer = self.0.lock();
+            inside(&buffer, pos.voxel()?).map(|pos| buffer.set_metadata(pos, value))
+        });
+        result.report("VoxelBuffer.set_voxel_metadata");
+    }
+
+    fn for_each_voxel_metadata(&self, callback: Callable) {
+        self.for_each_voxel_metadata_in_area(callback, Vector3i::ZERO, self.get_size());
+    }
+
+    /// `max` is excluded.
+    fn for_each_voxel_metadata_in_area(&self, callback: Callable, min: Vector3i, max: Vector3i) {
+        if metadata::check_callback(&callback).report("VoxelBuffer.for_each_voxel_metadata").is_some() {
+            let buffer = self.0.lock();
+            let found = buffer.metadata_in(
+                VoxelBox { min: ivec3(min), max: ivec3(max) }.intersection(buffer.editable_area()),
+            );
+            drop(buffer);
+            metadata::visit_all(found, &callback);
+        }
+    }
+
     fn get_voxel_tool(&self) -> Gd<VoxelTool> {
         VoxelTool::create(Target::Buffer(self.0.clone()))
     }
@@ -107,5 +137,14 @@ impl BufferState {
         {
             *self.0.lock() = buffer;
         }
+    }
+}
+
+#[inline]
+fn inside(buffer: &Buffer, pos: VoxelPos) -> Fallible<VoxelPos> {
+    if buffer.editable_area().contains(pos) {
+        Ok(pos)
+    } else {
+        Err(format!("{} lies outside a buffer of size {}", pos.0, buffer.size()).into())
     }
 }

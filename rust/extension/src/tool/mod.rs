@@ -1,6 +1,7 @@
 //! Reading and editing voxels from scripts.
 
 mod buffer;
+mod metadata;
 mod pass_call;
 mod raycast_result;
 mod state;

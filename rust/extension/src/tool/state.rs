@@ -200,7 +200,7 @@ impl ToolState {
 
     /// Runs `action` with the target locked, and reports its error once the lock is free.
     #[inline(always)]
-    fn run<T>(&self, member: &str, action: impl FnOnce(&mut Locked) -> Fallible<T>) -> Option<T> {
+    pub(super) fn run<T>(&self, member: &str, action: impl FnOnce(&mut Locked) -> Fallible<T>) -> Option<T> {
         let result = self.target.lock().and_then(|mut locked| action(&mut locked));
         result.map_err(|error| self.report(format!("VoxelTool.{member}: {error}"))).ok()
     }
@@ -225,7 +225,7 @@ impl ToolState {
             .unwrap_or_default()
     }
 
-    fn placement(&self) -> Placement {
+    pub(super) fn placement(&self) -> Placement {
         match &self.target {
             Target::Terrain(link) => link.placement(),
             _ => Placement::default(),
@@ -272,7 +272,7 @@ impl ToolState {
     }
 
     #[inline]
-    fn warn_if_missed(&self, member: &str, missed: Option<bool>) {
+    pub(super) fn warn_if_missed(&self, member: &str, missed: Option<bool>) {
         if missed == Some(true)
             && matches!(self.target, Target::Terrain(_))
             && !self.warned_of_outside.swap(true, Relaxed)

@@ -10,6 +10,10 @@ use super::pass_call::{PassCall, Running};
 use crate::errors::Fallible;
 use crate::terrain::TerrainLink;
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there are few tools, and a box would slow each write of a pass"
+)]
 pub enum Target {
     Terrain(Arc<TerrainLink>),
     Pass(PassCall),

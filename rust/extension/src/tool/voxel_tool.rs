@@ -45,6 +45,9 @@ impl VoxelTool {
             fn paste_masked(pos: Position, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) -> ();
             fn raycast(origin: Vector3, direction: Vector3, max_distance: f64 = 10.0, collision_mask: i64 = 0xffff_ffff)
                 -> Option<Gd<VoxelRaycastResult>>;
+            fn get_voxel_metadata(pos: Position) -> Variant;
+            fn set_voxel_metadata(pos: Position, value: Variant) -> ();
+            fn for_each_voxel_metadata_in_area(area: Aabb, callback: Callable) -> ();
             fn is_area_editable(area: Aabb) -> bool;
             fn get_block_id(name: GString, states: States = States::default()) -> i64;
             fn get_main_area_min() -> Vector3i;

@@ -1,6 +1,7 @@
 //! The terrain node: its properties and its scripting interface.
 
 mod running;
+mod saving;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use crate::errors::{Report, in_range};
 use crate::generation::VoxelGeneratorMultipass;
 use crate::render::Overrides;
 use crate::resources::{replace_if_new, rewatch};
+use crate::saving::{Saver, VoxelStreamSQLite};
 use crate::tool::VoxelTool;
 
 /// An endless, editable block world that streams around viewers.
@@ -38,6 +40,10 @@ pub struct VoxelTerrain {
     #[export]
     #[var(set)]
     library: Option<Gd<VoxelBlockLibrary>>,
+    /// Unset: edits last for the run.
+    #[export]
+    #[var(set)]
+    stream: Option<Gd<VoxelStreamSQLite>>,
     #[export]
     #[var(set)]
     #[init(val = Vector3i::splat(-WORLD_LIMIT))]
@@ -96,6 +102,7 @@ pub struct VoxelTerrain {
     /// Made on first use, so that the editor's many throwaway instances start no threads.
     link: OnceCell<Arc<TerrainLink>>,
     scene: Option<Scene>,
+    saver: Saver,
     has_ticker: bool,
     /// The blocks that the world runs with, until something else than the library changes.
     running_blocks: Option<Arc<BlockTable>>,
@@ -110,13 +117,15 @@ impl INode3D for VoxelTerrain {
         match what {
             Node3DNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => self.start_streaming(),
             Node3DNotification::EXIT_WORLD => self.place(false),
+            Node3DNotification::EXIT_TREE | Node3DNotification::APPLICATION_PAUSED => self.save_and_wait(),
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let warnings = [self.configuration().warnings(), self.overrides().mistakes()].concat();
-        warnings.iter().map(GString::from).collect()
+        let advice = self.stream.as_ref().and_then(|stream| stream.bind().advice());
+        warnings.iter().chain(&advice).map(GString::from).collect()
     }
 }
 
@@ -134,6 +143,20 @@ impl VoxelTerrain {
     fn origin_shifted(delta: Vector3i);
     #[signal]
     fn generation_failed(message: GString);
+    /// Answers each call of `save_modified_blocks`.
+    #[signal]
+    fn saved(error: godot::global::Error);
+    #[signal]
+    fn stream_failed(error: godot::global::Error, message: GString);
+    /// The save was made with another generator.
+    #[signal]
+    fn generator_mismatch();
+
+    /// Starts saving every edit so far. Once `saved` reports OK, they are on the disk.
+    #[func]
+    fn save_modified_blocks(&mut self) {
+        self.start_saving();
+    }
 
     #[func]
     fn get_voxel_tool(&mut self) -> Gd<VoxelTool> {
@@ -232,11 +255,11 @@ impl VoxelTerrain {
     #[func]
     fn regenerate(&mut self) {
         self.running_blocks = None;
-        self._on_library_changed();
+        self._on_resource_changed();
     }
 
     #[func]
-    fn _on_library_changed(&mut self) {
+    fn _on_resource_changed(&mut self) {
         if let Some(link) = self.link.get() {
             link.is_stale.store(true, Relaxed);
         }
@@ -252,8 +275,15 @@ impl VoxelTerrain {
     #[func]
     fn set_library(&mut self, library: Option<Gd<VoxelBlockLibrary>>) {
         let old = std::mem::replace(&mut self.library, library.clone());
-        rewatch(&self.to_gd().callable("_on_library_changed"), old, library);
-        self._on_library_changed();
+        rewatch(&self.to_gd().callable("_on_resource_changed"), old, library);
+        self._on_resource_changed();
+    }
+
+    #[func]
+    fn set_stream(&mut self, stream: Option<Gd<VoxelStreamSQLite>>) {
+        let old = std::mem::replace(&mut self.stream, stream.clone());
+        rewatch(&self.to_gd().callable("_on_resource_changed"), old, stream);
+        self._on_resource_changed();
     }
 
     #[func]

@@ -39,15 +39,20 @@ impl VoxelTerrain {
     }
 
     fn reconfigure(&mut self) {
+        let world = self.link().world.clone();
+        if self.saver.follow(self.stream.as_ref(), &world) {
+            self.running_blocks = None;
+        }
         let configuration = self.configuration();
         let (settings, result) = configuration.compile();
         let blocks = settings.blocks.clone();
         self.scene().renderer.set_blocks(&configuration.library.bind(), &blocks);
         // A new colour or texture must not take the ground from under the players.
-        if self.running_blocks.replace(blocks.clone()) == Some(blocks) && result.is_ok() {
+        if self.running_blocks.replace(blocks.clone()).as_ref() == Some(&blocks) && result.is_ok() {
             return;
         }
-        self.link().world.configure(settings);
+        world.configure(settings);
+        self.saver.check_generator(&world, &configuration.generator.upcast(), &blocks);
         if let Err(error) = result {
             self.running_blocks = None;
             self.announce(Event::Failed(PassError::Fatal(error.to_string())));
@@ -138,6 +143,7 @@ impl VoxelTerrain {
             self.announce(notice);
         }
         self.apply_settings();
+        self.announce_saves();
         self.areas.end_finished_waits();
     }
 
@@ -181,6 +187,7 @@ impl Drop for VoxelTerrain {
             link.is_stale.store(true, Relaxed);
             link.world.close(PATIENCE);
         }
+        self.close_stream();
         self.areas.end_all_waits();
     }
 }

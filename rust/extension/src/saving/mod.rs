@@ -1,0 +1,8 @@
+//! Save files, as scripts see them.
+
+mod saver;
+mod settings_hash;
+mod stream;
+
+pub use saver::{Saver, close_all_saves};
+pub use stream::VoxelStreamSQLite;

@@ -1,0 +1,152 @@
+//! A patch as the bytes of a row.
+
+use strata_voxel::{BlockId, Cell, Layer, Section, Spot, UNWRITTEN, WORLD_LIMIT};
+
+use crate::patch::{WIPED, are_distinct};
+use crate::{Name, Patch};
+
+const _: () = assert!(cfg!(target_endian = "little"), "bit planes are stored as they lie in memory");
+
+/// Stands for the length of metadata that is erased.
+const ERASED: u32 = u32::MAX;
+const HEIGHTS: std::ops::Range<i32> = -(WORLD_LIMIT >> 4)..WORLD_LIMIT >> 4;
+
+/// It covers the row's key, so that a row that has moved to another column counts as damaged.
+fn checksum(key: i64, body: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&key.to_le_bytes());
+    hasher.update(body);
+    hasher.finalize().to_le_bytes()
+}
+
+pub(crate) fn encode(key: i64, patch: &Patch) -> Vec<u8> {
+    let mut used: Vec<_> =
+        patch.layer.sections().iter().flat_map(|(_, section)| section.ids()).copied().collect();
+    used.sort_unstable();
+    used.dedup();
+    used.pop_if(|id| *id == UNWRITTEN);
+
+    let mut out = Writer(Vec::with_capacity(4096));
+    out.count(0);
+    out.list(used.iter().map(|&id| &patch.names[id as usize]), Writer::name);
+    out.sections(&patch.layer, |id| used.binary_search(&id).map_or(UNWRITTEN, |index| index as BlockId));
+    out.list(patch.layer.metadata.iter(), |out, (spot, value)| {
+        out.0.extend(spot.height.to_le_bytes());
+        out.0.extend([spot.cell.row, spot.cell.y]);
+        match value {
+            Some(bytes) => out.bytes(bytes),
+            None => out.count(ERASED as usize),
+        }
+    });
+    out.sections(&patch.wiped, |id| id);
+    out.list(patch.over.iter(), Writer::name);
+    let checksum = checksum(key, &out.0[4..]);
+    out.0[..4].copy_from_slice(&checksum);
+    out.0
+}
+
+/// `None` if the row is damaged.
+pub(crate) fn decode(key: i64, row: &[u8]) -> Option<Patch> {
+    let (stored, body) = row.split_first_chunk()?;
+    let mut input = (*stored == checksum(key, body)).then_some(Reader(body))?;
+    let names = input.list(Reader::name).filter(|names| names.len() <= UNWRITTEN as usize)?;
+    let mut layer = input.sections(names.len())?;
+    input.list(|input| {
+        let (height, [row, y]) = (input.height()?, input.array()?);
+        let value = match input.count()? {
+            ERASED => None,
+            length => Some(input.0.split_off(..length as usize)?.into()),
+        };
+        (y < 16).then(|| layer.metadata.set(Spot { height, cell: Cell { row, y } }, Some(value)))
+    })?;
+    let (wiped, over) = (input.sections(WIPED as usize + 1)?, input.list(Reader::name)?);
+    input.0.is_empty().then(|| Patch { names: names.into(), layer, wiped, over })
+}
+
+pub(crate) struct Writer(pub Vec<u8>);
+
+impl Writer {
+    fn count(&mut self, count: usize) {
+        self.0.extend((count as u32).to_le_bytes());
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.count(bytes.len());
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn list<T>(&mut self, items: impl Iterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+        let start = self.0.len();
+        self.count(0);
+        let count = items.map(|item| write(self, item)).count();
+        self.0[start..start + 4].copy_from_slice(&(count as u32).to_le_bytes());
+    }
+
+    pub fn name(&mut self, name: &Name) {
+        self.bytes(name.0.as_bytes());
+        self.list(name.1.iter(), |out, (state, value)| {
+            out.bytes(state.as_bytes());
+            out.bytes(value.as_bytes());
+        });
+    }
+
+    fn sections(&mut self, layer: &Layer, stored_id: impl Fn(BlockId) -> BlockId) {
+        self.list(layer.sections().iter(), |out, (y, section)| {
+            out.0.extend(y.to_le_bytes());
+            out.list(section.ids().iter(), |out, &id| out.0.extend(stored_id(id).to_le_bytes()));
+            out.bytes(&section.compressed_planes());
+        });
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.0.split_off(..N)?.try_into().ok()
+    }
+
+    fn count(&mut self) -> Option<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    fn height(&mut self) -> Option<i32> {
+        self.array().map(i32::from_le_bytes).filter(|y| HEIGHTS.contains(y))
+    }
+
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = self.count()?;
+        self.0.split_off(..length as usize)
+    }
+
+    fn text(&mut self) -> Option<String> {
+        str::from_utf8(self.bytes()?).ok().map(String::from)
+    }
+
+    /// Each item takes some bytes, so a false count ends with the input.
+    fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.count()?).map(|_| read(self)).collect()
+    }
+
+    fn name(&mut self) -> Option<Name> {
+        Some(Name::new((self.text()?, self.list(|input| input.text().zip(input.text()))?)))
+    }
+
+    fn sections(&mut self, id_count: usize) -> Option<Layer> {
+        let mut layer = Layer::default();
+        self.list(|input| {
+            let y = input.height().filter(|y| layer.sections().last().is_none_or(|(below, _)| below < y))?;
+            let ids = input.list(|input| {
+                input
+                    .array()
+                    .map(BlockId::from_le_bytes)
+                    .filter(|&id| id == UNWRITTEN || (id as usize) < id_count)
+            });
+            let section =
+                Section::from_compressed_planes(ids.filter(|ids| are_distinct(ids))?, input.bytes()?)?;
+            *layer.section_mut(y) = section;
+            Some(())
+        })?;
+        Some(layer)
+    }
+}

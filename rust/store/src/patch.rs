@@ -1,0 +1,194 @@
+//! Writes to one column, which name their blocks and so outlive a change of library.
+
+use std::sync::Arc;
+
+use strata_voxel::{
+    AIR, BlockId, BlockName, BlockTable, Column, Layer, Mask, Metadata, Spot, Stroke, UNWRITTEN,
+};
+
+pub type Name = Arc<BlockName>;
+/// Indexed by id.
+pub type Names = Arc<Vec<Name>>;
+
+pub fn names_of(blocks: &BlockTable) -> Names {
+    Arc::new((0..blocks.id_count()).map(|id| blocks.name_of(id as BlockId).into()).collect())
+}
+
+/// Marks a voxel of [`Patch::wiped`].
+pub(crate) const WIPED: BlockId = 0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Patch {
+    pub(crate) names: Names,
+    /// Its ids index `names`.
+    pub(crate) layer: Layer,
+    /// Voxels that lose the metadata they had, whatever their type. Only in a journal.
+    pub(crate) wiped: Layer,
+    /// If there are any, only these blocks are written over. Only in a journal.
+    pub(crate) over: Vec<Name>,
+}
+
+impl Patch {
+    /// What turns air into `column`, whose ids index `names`.
+    pub fn of_column(column: &Column, names: Names) -> Self {
+        let mut layer = Layer::default();
+        for y in column.heights().filter(|&y| !column.section(y).is_only(AIR)) {
+            *layer.section_mut(y) = column.section(y).clone();
+        }
+        column.metadata.iter().for_each(|(spot, value)| layer.metadata.set(spot, Some(Some(value.clone()))));
+        Self { names, layer, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.layer.is_empty() && self.wiped.is_empty()
+    }
+
+    /// The smallest range of sections that holds `heights` and all that is written.
+    pub fn heights_with(&self, heights: std::ops::Range<i32>) -> std::ops::Range<i32> {
+        let written = self.layer.sections().iter();
+        written.fold(heights, |all, &(y, _)| all.start.min(y)..all.end.max(y + 1))
+    }
+
+    #[inline]
+    fn id_of(&mut self, name: &Name) -> BlockId {
+        let known = self.names.iter().position(|known| Arc::ptr_eq(known, name));
+        known.unwrap_or_else(|| self.learn(name)) as BlockId
+    }
+
+    #[cold]
+    fn learn(&mut self, name: &Name) -> usize {
+        let names = Arc::make_mut(&mut self.names);
+        let index = names.iter().position(|known| known == name).unwrap_or(names.len());
+        // An equal name gives way, so that the next write finds this one by its address.
+        names.splice(index..(index + 1).min(names.len()), [name.clone()]);
+        index
+    }
+
+    /// The caller erases the metadata that this displaces.
+    #[inline]
+    pub(crate) fn paint(&mut self, y: i32, stroke: Stroke, name: &Name) {
+        let id = self.id_of(name);
+        self.layer.paint(y, stroke, id);
+    }
+
+    pub(crate) fn set_metadata(&mut self, spot: Spot, value: Option<Metadata>) {
+        self.layer.metadata.set(spot, Some(value));
+    }
+
+    pub(crate) fn wipe(&mut self, y: i32, stroke: Stroke) {
+        self.wiped.paint(y, stroke, WIPED);
+        let spots: Vec<_> = self.layer.metadata.under(y, stroke).map(|(spot, _)| spot).collect();
+        spots.into_iter().for_each(|spot| self.layer.metadata.set(spot, None));
+    }
+
+    /// The voxels of the stroke where this patch has written another type than `name`'s.
+    pub(crate) fn retyped(&self, y: i32, stroke: Stroke, name: &Name) -> Option<Mask> {
+        let is_other = |id: BlockId| id != UNWRITTEN && self.names[id as usize].0 != name.0;
+        let section = self.layer.section(y).filter(|section| section.ids().iter().any(|&id| is_other(id)))?;
+        Some(section.mask_where(is_other) & stroke.to_mask()).filter(|voxels| !voxels.is_empty())
+    }
+
+    /// Whether the stroke covers metadata that was set on a voxel of unknown type.
+    pub(crate) fn has_loose_metadata(&self, y: i32, stroke: Stroke) -> bool {
+        !self.layer.metadata.is_empty()
+            && self
+                .layer
+                .metadata
+                .under(y, stroke)
+                .any(|(spot, value)| value.is_some() && self.layer.written(spot).is_none())
+    }
+
+    pub(crate) fn for_each_write(&self, mut visit: impl FnMut(i32, Stroke, &Name)) {
+        for &(y, _) in self.layer.sections() {
+            self.layer.for_each_write(y, |id, voxels| {
+                Stroke::of(voxels).into_iter().for_each(|stroke| visit(y, stroke, &self.names[id as usize]));
+            });
+        }
+    }
+
+    /// Adds later edits. Neither patch may be of a journal.
+    pub(crate) fn overlay(&mut self, later: &Self) {
+        if self.is_empty() {
+            return self.clone_from(later);
+        }
+        later.for_each_write(|y, stroke, name| {
+            // The metadata of a block that the library lacks is hidden, so no edit has erased it.
+            if !self.layer.metadata.is_empty()
+                && let Some(retyped) = self.retyped(y, stroke, name)
+            {
+                let under = self.layer.metadata.under(y, Stroke::Mask(&retyped));
+                let spots: Vec<_> = under.map(|(spot, _)| spot).collect();
+                spots.into_iter().for_each(|spot| self.set_metadata(spot, None));
+            }
+            self.paint(y, stroke, name);
+        });
+        later.layer.metadata.iter().for_each(|(spot, value)| self.set_metadata(spot, value.clone()));
+    }
+
+    /// Writes to the sections that the column has, and returns the spots whose metadata that displaced. Blocks
+    /// that the library lacks are left out, with their metadata.
+    pub fn apply(&self, column: &mut Column, blocks: &BlockTable) -> Vec<Spot> {
+        let mut looked_up = vec![None; self.names.len()];
+        let mut live_id = |id: BlockId| {
+            let name = self.names.get(id as usize)?;
+            *looked_up[id as usize].get_or_insert_with(|| blocks.nearest_id(name))
+        };
+        let (heights, mut displaced) = (column.heights(), Vec::new());
+        for (y, section) in self.layer.sections().iter().filter(|(y, _)| heights.contains(y)) {
+            let ids: Option<Vec<_>> = section.ids().iter().map(|&id| live_id(id)).collect();
+            if let Some(ids) = ids.filter(|ids| column.metadata.is_empty() && are_distinct(ids)) {
+                *column.section_mut(*y) = section.with_ids(ids);
+                continue;
+            }
+            section.for_each_id(|id, voxels| {
+                if let Some((id, stroke)) = live_id(id).zip(Stroke::of(voxels)) {
+                    displaced.extend(column.metadata.displaced((*y, column.section(*y)), stroke, id, blocks));
+                    column.section_mut(*y).paint(stroke, id);
+                }
+            });
+            column.section_mut(*y).tidy();
+        }
+        displaced.iter().for_each(|&spot| column.metadata.set(spot, None));
+        for (spot, value) in self.layer.metadata.iter() {
+            if self.layer.written(spot).is_none_or(|id| live_id(id).is_some()) {
+                column.metadata.set(spot, value.clone());
+            }
+        }
+        displaced
+    }
+
+    /// Applies an entry of a journal, and returns plain edits that have the same effect on this column.
+    pub(crate) fn replay(&self, column: &mut Column, blocks: &BlockTable) -> Self {
+        let mut plain = Self { names: self.names.clone(), ..Self::default() };
+        if self.over.is_empty() {
+            plain.layer = self.layer.clone();
+        } else {
+            let over: Vec<_> = self.over.iter().filter_map(|name| blocks.nearest_id(name)).collect();
+            self.for_each_write(|y, stroke, name| {
+                let voxels = column.section(y).mask_where(|id| over.contains(&id)) & stroke.to_mask();
+                Stroke::of(&voxels).into_iter().for_each(|stroke| plain.paint(y, stroke, name));
+            });
+        }
+        let spots = column.metadata.iter().map(|(spot, _)| spot);
+        let mut erased: Vec<_> = spots.filter(|&spot| self.wiped.written(spot).is_some()).collect();
+        erased.iter().for_each(|&spot| column.metadata.set(spot, None));
+        erased.extend(plain.apply(column, blocks));
+        for spot in erased {
+            if plain.layer.metadata.get(spot).is_none() {
+                plain.set_metadata(spot, None);
+            }
+        }
+        plain
+    }
+
+    pub(crate) fn pack(&mut self) {
+        self.layer.pack();
+        self.wiped.pack();
+    }
+}
+
+pub(crate) fn are_distinct(ids: &[BlockId]) -> bool {
+    let mut sorted = ids.to_vec();
+    sorted.sort_unstable();
+    sorted.is_sorted_by(|a, b| a < b)
+}

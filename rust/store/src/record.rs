@@ -1,0 +1,164 @@
+//! What is known of a column beyond what its generator makes.
+
+use rustc_hash::FxHashMap;
+use strata_voxel::{BlockTable, Column, ColumnPos, Metadata, Spot, Stroke};
+
+use crate::{Name, Patch};
+
+/// All that a file holds of one column, or a part that has yet to be added to that.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// The column as it was generated. The first to be kept stays for good.
+    pub terrain: Option<Box<Patch>>,
+    pub(crate) edits: Patch,
+    pub(crate) journal: Vec<Patch>,
+    /// Whether this takes the place of the column's earlier edits and journal, instead of adding to them.
+    pub replaces: bool,
+}
+
+impl Record {
+    pub fn has_edits(&self) -> bool {
+        !self.edits.is_empty() || self.has_journal()
+    }
+
+    pub fn has_journal(&self) -> bool {
+        !self.journal.is_empty()
+    }
+
+    /// The edits, and each entry of the journal.
+    pub fn patches(&self) -> impl Iterator<Item = &Patch> {
+        std::iter::once(&self.edits).chain(&self.journal)
+    }
+
+    /// For a loaded column, whose owner erases the metadata that this displaces.
+    #[inline]
+    pub fn paint_loaded(&mut self, y: i32, stroke: Stroke, name: &Name) {
+        if self.has_journal() {
+            self.paint_unloaded(y, stroke, name)
+        } else {
+            self.edits.paint(y, stroke, name)
+        }
+    }
+
+    pub fn paint_unloaded(&mut self, y: i32, stroke: Stroke, name: &Name) {
+        let entry = self.entry(&[], |last| !last.has_loose_metadata(y, stroke));
+        if let Some(retyped) = entry.retyped(y, stroke, name) {
+            entry.wipe(y, Stroke::Mask(&retyped));
+        }
+        entry.paint(y, stroke, name);
+    }
+
+    /// Writes only over the blocks in `over`, once the column is loaded.
+    pub fn replace_unloaded(&mut self, y: i32, stroke: Stroke, name: &Name, over: &[Name]) {
+        if !over.is_empty() {
+            self.entry(over, |last| last.names.iter().all(|only| only == name)).paint(y, stroke, name);
+        }
+    }
+
+    pub fn wipe_unloaded(&mut self, y: i32, stroke: Stroke) {
+        self.entry(&[], |_| true).wipe(y, stroke);
+    }
+
+    pub fn set_metadata(&mut self, spot: Spot, value: Option<Metadata>) {
+        let patch = if self.has_journal() { self.entry(&[], |_| true) } else { &mut self.edits };
+        patch.set_metadata(spot, value);
+    }
+
+    /// The journal's last entry if a write can join it, so that steady editing does not lengthen the journal.
+    fn entry(&mut self, over: &[Name], can_join: impl FnOnce(&Patch) -> bool) -> &mut Patch {
+        if !self.journal.last().is_some_and(|last| last.over == over && can_join(last)) {
+            self.journal.push(Patch { over: over.into(), ..Patch::default() });
+        }
+        let last = self.journal.len() - 1;
+        &mut self.journal[last]
+    }
+
+    pub(crate) fn append(&mut self, entry: &Patch) {
+        if !self.has_journal() {
+            return self.journal.push(entry.clone());
+        } else if !entry.over.is_empty() {
+            return entry
+                .for_each_write(|y, stroke, name| self.replace_unloaded(y, stroke, name, &entry.over));
+        }
+        for &(y, _) in entry.wiped.sections() {
+            entry.wiped.for_each_write(y, |_, voxels| self.wipe_unloaded(y, Stroke::Mask(voxels)));
+        }
+        entry.for_each_write(|y, stroke, name| self.paint_unloaded(y, stroke, name));
+        entry.layer.metadata.iter().for_each(|(spot, value)| self.set_metadata(spot, value.clone()));
+    }
+
+    /// Adds what came after.
+    pub fn absorb(&mut self, later: &Self) {
+        self.terrain = self.terrain.take().or_else(|| later.terrain.clone());
+        if later.replaces {
+            (self.edits, self.journal, self.replaces) = (Patch::default(), Vec::new(), true);
+        }
+        if self.has_journal() {
+            self.append(&later.edits)
+        } else {
+            self.edits.overlay(&later.edits)
+        }
+        later.journal.iter().for_each(|entry| self.append(entry));
+    }
+
+    /// Puts the edits and the journal on the column's terrain. The journal becomes part of the edits.
+    pub fn apply(&mut self, column: &mut Column, blocks: &BlockTable) {
+        self.edits.apply(column, blocks);
+        for entry in std::mem::take(&mut self.journal) {
+            self.edits.overlay(&entry.replay(column, blocks));
+        }
+    }
+
+    /// Makes the record as small as it can be, for keeping in memory.
+    pub fn pack(&mut self) {
+        self.edits.pack();
+        self.journal.last_mut().into_iter().for_each(Patch::pack);
+    }
+}
+
+/// One bit for each column, in squares of 8 x 8.
+#[derive(Clone, Debug, Default)]
+pub struct Visited(pub(crate) FxHashMap<ColumnPos, u64>);
+
+impl Visited {
+    pub(crate) fn square_and_bit(pos: ColumnPos) -> (ColumnPos, u64) {
+        (ColumnPos::new(pos.x >> 3, pos.z >> 3), 1 << ((pos.x & 7) * 8 + (pos.z & 7)))
+    }
+
+    pub fn contains(&self, pos: ColumnPos) -> bool {
+        let (square, bit) = Self::square_and_bit(pos);
+        self.0.get(&square).is_some_and(|bits| bits & bit != 0)
+    }
+
+    pub fn insert(&mut self, pos: ColumnPos) {
+        let (square, bit) = Self::square_and_bit(pos);
+        *self.0.entry(square).or_default() |= bit;
+    }
+}
+
+/// What one save adds to a file: all of it, or after a failure or a kill, none.
+#[derive(Debug, Default)]
+pub struct Batch {
+    pub columns: FxHashMap<ColumnPos, Box<Record>>,
+    pub visited: Visited,
+}
+
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty() && self.visited.0.is_empty()
+    }
+
+    /// Adds what came after.
+    pub fn absorb(&mut self, later: Self) {
+        if self.is_empty() {
+            *self = later;
+            return;
+        }
+        for (pos, record) in later.columns {
+            self.columns.entry(pos).and_modify(|earlier| earlier.absorb(&record)).or_insert(record);
+        }
+        for (square, bits) in later.visited.0 {
+            *self.visited.0.entry(square).or_default() |= bits;
+        }
+    }
+}
