@@ -2,6 +2,7 @@ extends "res://tests/support/terrain_case.gd"
 ## Mistakes appear as configuration warnings, in a real editor on a project of its own.
 
 const ChildGodot := preload("res://tests/support/child_godot.gd")
+const SaveCase := preload("res://tests/support/save_case.gd")
 const SavedGenerator := preload("res://tests/support/saved_generator.gd")
 const PLUGIN := """[plugin]
 name="Warning reader"
@@ -24,6 +25,8 @@ const EXPECTED := {
 	"EmptySlot": "Pass 0 does nothing",
 	"Bounds": "bounds_min must be below",
 	"Material": "material_override is ignored",
+	"Saved": "",
+	"Pathless": "database_path is empty",
 	"Viewer": "",
 	"BlindViewer": "nothing loads",
 }
@@ -46,6 +49,7 @@ func test_the_scene_dock_shows_mistakes() -> void:
 	editor.run(_path(""), ["--editor"])
 	check_eq(editor.exit_code, 0)
 	check_eq(editor.troubles(), [])
+	check(not FileAccess.file_exists(_path("world.sqlite")), "the editor leaves saves alone")
 	var line := RegEx.create_from_string("TOOLTIPS (.*)").search(editor.output)
 	if not check(line != null, "the plugin ran"):
 		return
@@ -67,6 +71,8 @@ func _save_scene() -> void:
 		"EmptySlot": {"generator": VoxelGeneratorMultipass.new()},
 		"Bounds": {"bounds_min": Vector3i.ONE, "bounds_max": Vector3i.ZERO},
 		"Material": {"material_override": StandardMaterial3D.new()},
+		"Saved": {"stream": SaveCase.stream_of(_path("world.sqlite"))},
+		"Pathless": {"stream": VoxelStreamSQLite.new()},
 		"BlindViewer": {"view_distance": 0},
 	}
 	var root := Node3D.new()

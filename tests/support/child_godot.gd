@@ -7,18 +7,27 @@ const TROUBLE := "(?m)^.*(ERROR:|WARNING:|[Ll]eaked|still in use|panic|crashed).
 ## -1 if it had to be killed.
 var exit_code := -1
 var output := ""
+## A command that is given Godot and its arguments, and runs them.
+var launcher := []
+## If set, Godot is killed [member kill_delay_msec] after it has printed this.
+var kill_cue := ""
+var kill_delay_msec := 0
 
 
 func run(project: String, arguments: Array) -> void:
 	var common := ["--headless", "--path", ProjectSettings.globalize_path(project)]
-	var child := OS.execute_with_pipe(OS.get_executable_path(), common + arguments, false)
+	var command := launcher + [OS.get_executable_path()] + common + arguments
+	var child := OS.execute_with_pipe(command[0], command.slice(1), false)
 	var deadline := Time.get_ticks_msec() + TIME_LIMIT_MSEC
 	while OS.is_process_running(child.pid):
 		if Time.get_ticks_msec() > deadline:
 			OS.kill(child.pid)
+			_drain(child)
 			return
 		_drain(child)
-		OS.delay_msec(10)
+		if kill_cue and output.contains(kill_cue):
+			deadline = mini(deadline, Time.get_ticks_msec() + kill_delay_msec)
+		OS.delay_msec(1 if kill_cue else 10)
 	_drain(child)
 	exit_code = OS.get_process_exit_code(child.pid)
 

@@ -15,6 +15,9 @@ func _enter_tree() -> void:
 	var scene := EditorInterface.get_edited_scene_root()
 	scene.get_node("Mended").generator.get_pass(0).block = "stone"
 	scene.get_node("Broken").generator.get_pass(0).block = "basalt"
+	var saved: VoxelTerrain = scene.get_node("Saved")
+	saved.get_voxel_tool().set_voxel(Vector3i.ZERO, 1)
+	saved.sample_surface(Vector2i.ZERO, Vector2i.ONE)
 	# The dock redraws warnings from a timer.
 	await get_tree().create_timer(1.5).timeout
 	await _frames(10)

@@ -150,3 +150,31 @@ impl<'a> Reader<'a> {
         Some(layer)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use strata_voxel::{BlockTable, Column, Stroke};
+
+    use super::*;
+
+    #[test]
+    fn nonsense_under_a_right_checksum_is_refused_or_harmless() {
+        let (mut patch, mut rng) = (Patch::default(), fastrand::Rng::with_seed(1));
+        for (row, name) in (0..).zip(["air", "b", "c", "d"]) {
+            patch.paint(0, Stroke::Row { row, bits: 77 }, &Name::new((name.into(), Vec::new())));
+        }
+        patch.wipe(1, Stroke::Whole);
+        patch.set_metadata(Spot { height: 0, cell: Cell::new(0, 0, 0) }, Some([1].into()));
+        let sound = encode(5, &patch);
+        assert!(decode(5, &sound).is_some() && decode(6, &sound).is_none());
+        for _ in 0..5000 {
+            let mut row = sound.clone();
+            row[rng.usize(4..sound.len())] = [0, 1, 255, rng.u8(..)][rng.usize(..4)];
+            let checksum = checksum(5, &row[4..]);
+            row[..4].copy_from_slice(&checksum);
+            if let Some(patch) = decode(5, &row) {
+                encode(5, &patch.replay(&mut Column::new(0..2), &BlockTable::default()));
+            }
+        }
+    }
+}

@@ -215,3 +215,25 @@ impl SaveFile {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use strata_voxel::{Cell, Spot};
+
+    use super::*;
+
+    #[test]
+    fn a_full_disk_takes_none_of_a_batch_until_there_is_room() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = SaveFile::open(&folder.path().join("world.sqlite"), Duration::ZERO).unwrap();
+        let (mut batch, spot) = (Batch::default(), Spot { height: 0, cell: Cell::new(0, 0, 0) });
+        for x in 0..100 {
+            batch.columns.entry(ColumnPos::new(x, 0)).or_default().set_metadata(spot, Some([0; 5000].into()));
+        }
+        for (pages, result, columns) in [(30, Err(StoreError::Full), 0), (1000, Ok(()), 100)] {
+            file.connection.pragma_update(None, "max_page_count", pages).unwrap();
+            assert_eq!(file.write(&batch), result);
+            assert_eq!(file.columns([0, 99].map(|x| ColumnPos::new(x, 0)), |_| true).unwrap().len(), columns);
+        }
+    }
+}

@@ -25,11 +25,6 @@ impl Record {
         !self.journal.is_empty()
     }
 
-    /// The edits, and each entry of the journal.
-    pub fn patches(&self) -> impl Iterator<Item = &Patch> {
-        std::iter::once(&self.edits).chain(&self.journal)
-    }
-
     /// For a loaded column, whose owner erases the metadata that this displaces.
     #[inline]
     pub fn paint_loaded(&mut self, y: i32, stroke: Stroke, name: &Name) {

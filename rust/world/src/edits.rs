@@ -12,7 +12,9 @@ pub(crate) struct Edits {
     pub recent: Batch,
     /// Whether edits of a column that is not loaded are among the recent ones.
     pub has_unloaded: bool,
-    pub keeps_visited: bool,
+    /// How many columns are on their way to the file.
+    pub being_written: usize,
+    keeps_visited: bool,
     names: Names,
     /// Loaded columns as they were generated, which the file is given with their first edit.
     unkept: FxHashMap<ColumnPos, SharedColumn>,
@@ -42,7 +44,7 @@ pub(crate) enum Source {
 impl Edits {
     pub fn column_count(&self) -> usize {
         let only_sealed = self.sealed.columns.keys().filter(|pos| !self.recent.columns.contains_key(pos));
-        self.recent.columns.len() + only_sealed.count()
+        self.recent.columns.len() + only_sealed.count() + self.being_written
     }
 
     /// Some may come twice.

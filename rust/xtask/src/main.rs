@@ -25,6 +25,7 @@ Usage: cargo xtask COMMAND
   build           build the release library into addons/strata/bin
   demo [NAME]     build and run the terrain demo, or `streaming`; with no display, save a screenshot
   test [FILTER]   run every check, or only the Godot test files whose path contains FILTER
+  kills [COUNT]   kill a game that is editing and saving, 200 times by default, and check its save
   bench [FILTER]  run the Rust and GDScript benchmarks";
 
 fn main() -> ExitCode {
@@ -44,6 +45,10 @@ fn dispatch(arguments: &[&str]) -> Result<ExitCode> {
         ["demo", name] => commands::demo::run(&Workspace::locate()?, name)?,
         ["test", filter @ ..] if filter.len() <= 1 => {
             return Ok(commands::test::run(&Workspace::locate()?, filter.first().copied()));
+        }
+        ["kills"] => commands::kills::run(&Workspace::locate()?, 200)?,
+        ["kills", count] if count.parse::<u32>().is_ok() => {
+            commands::kills::run(&Workspace::locate()?, count.parse()?)?
         }
         ["bench", filter @ ..] if filter.len() <= 1 => {
             commands::bench::run(&Workspace::locate()?, filter.first().copied())?;

@@ -82,6 +82,7 @@ impl Keeper {
         let became_readable = disk.retry();
         let mut state = self.world.state.lock();
         let mut batch = take(&mut state.edits.sealed);
+        state.edits.being_written = batch.columns.len();
         let session = session_of(&mut state);
         (session.is_due, session.is_writing) = (false, true);
         let asked = session.unanswered;
@@ -96,6 +97,7 @@ impl Keeper {
         });
 
         let mut state = self.world.state.lock();
+        state.edits.being_written = 0;
         if result.is_err() {
             batch.absorb(take(&mut state.edits.sealed));
             state.edits.sealed = take(&mut batch);
