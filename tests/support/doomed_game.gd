@@ -1,8 +1,8 @@
 extends SceneTree
 ## Edits and saves until it is killed. The argument after -- is the file.
 ##
-## A thread makes a fixed series of edits, and after each one counts it in a voxel's metadata. So saves
-## fall between any two calls. The viewer wanders, so the edits span loaded and unloaded columns.
+## A thread makes a fixed series of edits and counts each in a voxel's metadata, so saves fall
+## between any two calls. The viewer wanders, so the edits span loaded and unloaded columns.
 
 const SaveCase := preload("res://tests/support/save_case.gd")
 const SIZE := Vector3i(192, 32, 192)
