@@ -71,6 +71,7 @@ func test_scenes_are_imported_in_each_mode_and_exported() -> void:
 		check_eq([scene.StreamedMesh.triangles, scene.StreamedMesh.surfaces], [triangles, 1.0])
 		check_near(scene.StreamedMesh.width, 4.0, 0.01)
 	check_eq(report["village.smesh"].triangles, triangles)
+	check_eq(report["village.smesh"].streamed_triangles, triangles, "finer pages stream")
 	check_eq(report["village.smesh"].texture_width, 4)
 
 

@@ -147,6 +147,61 @@ func test_instances_move_hide_and_go_within_the_frame() -> void:
 	check_eq(figure("resident_bytes"), 0)
 
 
+func test_multisampling_sees_through_cracks_between_occluders() -> void:
+	viewport.msaa_3d = Viewport.MSAA_4X
+	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
+	camera.size = SIZE.y
+	look(Vector3(0, 0, 100), Vector3.ZERO)
+	var slab := BoxMesh.new()
+	slab.size = Vector3(100, 100, 1)
+	# The crack lies between two columns of pixel centres.
+	for x: float in [-50.4, 50.4]:
+		add_streamed(baked(slab), Transform3D(Basis(), Vector3(x, 0, 50)))
+	add_streamed(baked(rock(24, colored(Color.GREEN))), Transform3D().scaled(Vector3.ONE * 10))
+	var culled := await streamed_picture()
+	StreamedMeshServer.occlusion_culling = false
+	check_eq(different_pixels(culled, await picture()), 0)
+
+
+func test_the_frustum_is_the_one_that_is_drawn() -> void:
+	viewport.size_2d_override = Vector2i(50, 200)
+	viewport.size_2d_override_stretch = true
+	look(Vector3(0, 0, 5), Vector3.ZERO)
+	var mesh := rock(16, colored(Color.GREEN))
+	var row := range(-6, 7, 2).map(func(x): return Transform3D(Basis(), Vector3(x, x / 3.0, 0)))
+	await compare(mesh, row, "size_override")
+	viewport.size_2d_override = Vector2i.ZERO
+	viewport.size = Vector2i(SIZE.y, SIZE.x)
+	camera.keep_aspect = Camera3D.KEEP_WIDTH
+	camera.set_frustum(0.12, Vector2(0.01, 0), 0.05, 100)
+	await compare(mesh, row, "frustum_by_width")
+
+
+func test_a_stretched_window_gets_the_detail_of_its_pixels() -> void:
+	var window := get_tree().root
+	var eye := Camera3D.new()
+	add_child(eye)
+	eye.position.z = 12
+	add_streamed(baked(rock(96))).reparent(self)
+	var counts := []
+	for mode: int in [Window.CONTENT_SCALE_MODE_CANVAS_ITEMS, Window.CONTENT_SCALE_MODE_DISABLED]:
+		window.content_scale_size = window.size / 4
+		window.content_scale_mode = mode as Window.ContentScaleMode
+		await streamed_picture()
+		counts.append(figure("visible_triangles"))
+	check(counts[0] > 0 and counts[0] == counts[1], str(counts))
+
+
+func test_a_far_instance_hides_no_near_one() -> void:
+	look(Vector3(25, 0, 5), Vector3(25, 0, 0))
+	var mesh := baked(rock(16, colored(Color.GREEN)))
+	add_streamed(mesh, Transform3D(Basis(), Vector3(25, 0, 0)))
+	var far := add_streamed(mesh)
+	for distance: float in [-1e9, -1e30, 1e9, 0.0]:
+		far.position = Vector3.ONE * distance
+		check(not is_background(color_at(await picture(), Vector3(25, 0, 0))), str(distance))
+
+
 func _add_rocks_behind_a_wall() -> Node3D:
 	add_sun(Vector3(-1, -2, -1)).shadow_enabled = false
 	var rocks := StreamedMultiMeshInstance3D.new()

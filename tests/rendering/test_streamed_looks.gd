@@ -17,6 +17,14 @@ varying vec3 tint;
 void vertex() { tint = 0.5 + 0.3 * normalize(NORMAL) + 0.05 * VERTEX; }
 void fragment() { ALBEDO = tint; }
 """
+const PLACED := """
+void fragment() {
+	vec3 normal = MODEL_NORMAL_MATRIX * vec3(0.3, 0.3, 0.0);
+	ALBEDO = 0.5 + normal + 0.1 * NODE_POSITION_WORLD + 0.05 * NODE_POSITION_VIEW.yzx;
+}
+void vertex() {}
+void light() { DIFFUSE_LIGHT += 0.5 + 0.4 * MODEL_MATRIX[0].xyz; }
+"""
 
 var _poses := [
 	Transform3D(Basis(Vector3.UP, 0.4), Vector3(-2.4, 0, 0)),
@@ -53,6 +61,10 @@ func test_normal_maps_and_triplanar_textures() -> void:
 func test_shaders_with_their_own_vertex_function() -> void:
 	await compare(rock(96, shaded(SWAY)), _poses, "sway")
 	await compare(rock(96, shaded(IN_WORLD)), _poses, "in_world")
+
+
+func test_shaders_that_ask_where_their_node_is() -> void:
+	await compare(rock(32, shaded(PLACED)), _poses, "placed")
 
 
 func test_cut_outs_two_sides_and_an_outline_pass() -> void:
@@ -97,7 +109,9 @@ func test_a_scene_baked_into_one_mesh() -> void:
 	bumpy.normal_texture = texture_of([[Color(0.8, 0.5, 1), Color(0.5, 0.2, 1)]])
 	var scene := Node3D.new()
 	for pose: Transform3D in _poses:
-		add_plain(rock(48, bumpy), pose).reparent(scene, false)
+		# The engine skews the tangents of a stretched node, and baking keeps them in the surface.
+		var material := bumpy if pose.basis.is_conformal() else colored(Color.WHITE)
+		add_plain(rock(48, material), pose).reparent(scene, false)
 	var streamed := add_streamed(baked(scene))
 	var image := await streamed_picture()
 	streamed.free()

@@ -14,8 +14,27 @@ func _initialize() -> void:
 			scene.free()
 		else:
 			report[path] = _describe_mesh(resource)
+			report[path].streamed_triangles = await _stream(resource)
 	print("REPORT ", JSON.stringify(report))
 	quit()
+
+
+## How many triangles a camera gets that sees all of the mesh at full detail.
+func _stream(mesh: StreamedMesh) -> int:
+	await process_frame
+	var node := StreamedMeshInstance3D.new()
+	var camera := Camera3D.new()
+	node.mesh = mesh
+	camera.set_orthogonal(100, -100, 100)
+	root.mesh_lod_threshold = 0.0
+	root.add_child(node)
+	root.add_child(camera)
+	while StreamedMeshServer.get_statistics().pending_pages > 0:
+		await process_frame
+	var triangles: int = StreamedMeshServer.get_statistics().visible_triangles
+	node.free()
+	camera.free()
+	return triangles
 
 
 func _describe_node(node: Node) -> Dictionary:

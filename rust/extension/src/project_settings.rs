@@ -18,7 +18,7 @@ pub const MESH_POOL_MIB: Setting =
     Setting { name: "strata/streaming/mesh_pool_mib", default: 64, range: [1, 2048] };
 /// How many pages a world may draw in a frame, beside the roots of its instances.
 pub const MESH_DRAW_PAGES: Setting =
-    Setting { name: "strata/streaming/mesh_draw_pages", default: 131_072, range: [0, 1 << 24] };
+    Setting { name: "strata/streaming/mesh_draw_pages", default: 262_144, range: [0, 1 << 23] };
 /// 0 leaves the choice to Strata.
 pub const WORKER_THREADS: Setting =
     Setting { name: "strata/streaming/worker_threads", default: 0, range: [0, 256] };

@@ -8,17 +8,23 @@ const Quarry := preload("res://streaming/quarry.gd")
 
 const SEGMENTS := 448
 const CONTENDERS := [
-	"MeshInstance3D", "MultiMeshInstance3D", "StreamedMeshInstance3D", "StreamedMultiMeshInstance3D"
+	"MeshInstance3D",
+	"MultiMeshInstance3D",
+	"StreamedMeshInstance3D",
+	"StreamedMultiMeshInstance3D",
+	"An empty scene",
 ]
 const FIGURES := {
 	"video_mib": "video memory, MiB",
 	"first_frame_ms": "to the first frame, ms",
-	"occluded_cpu_ms": "occluded: main thread, ms",
+	"occluded_cpu_ms": "occluded: CPU, ms",
 	"occluded_frame_ms": "occluded: frame, ms",
 	"occluded_triangles": "occluded: triangles",
-	"open_cpu_ms": "open: main thread, ms",
+	"occluded_overflows": "occluded: list overflows",
+	"open_cpu_ms": "open: CPU, ms",
 	"open_frame_ms": "open: frame, ms",
 	"open_triangles": "open: triangles",
+	"open_overflows": "open: list overflows",
 }
 
 
@@ -62,8 +68,9 @@ func _compare() -> void:
 		print(CONTENDERS[index])
 		for figure: String in FIGURES:
 			var own: float = results[index][figure]
-			var row := [FIGURES[figure], own, CONTENDERS[0], results[0][figure] / own]
-			print("  %-28s %12.1f   %s takes %5.2fx" % row)
+			var ratio := "   %s takes %5.2fx" % [CONTENDERS[0], results[0][figure] / own]
+			var is_comparable: bool = own > 0 and results[0][figure] > 0
+			print("  %-28s %12.2f%s" % [FIGURES[figure], own, ratio if is_comparable else ""])
 
 
 func _run(arguments: Array) -> Dictionary:

@@ -5,14 +5,15 @@ const FOLDER := "user://bench_boulders"
 const TASKS := "/proc/self/task"
 const MESHES := 128
 ## Each patch is a square of boulders of one mesh, which is what a MultiMesh can draw.
-const PATCHES_A_SIDE := 28
+const PATCHES_A_SIDE := 64
 const PATCH_SIDE := 5
 const SPACING := 3.0
-const MEASURED_FRAMES := 9
+const MEASURED_SECONDS := 5.0
+const MEASURED_FRAMES := Vector2i(3, 200)
 ## From among the boulders, which hide each other, and from above them.
 const VIEWS := {
-	"occluded": [Vector3(1.5, 0.6, 190.5), Vector3(-40, 0.6, 0)],
-	"open": [Vector3(0, 70, 220), Vector3(0, 0, 60)],
+	"occluded": [Vector3(1.5, 0.6, 460.5), Vector3(-100, 0.6, 0)],
+	"open": [Vector3(0, 160, 500), Vector3(0, 0, 140)],
 }
 
 var _camera := Camera3D.new()
@@ -28,20 +29,21 @@ func measure(contender: String, is_warm_up: bool) -> Dictionary:
 	sun.rotation = Vector3(-0.9, 0.6, 0)
 	add_child(sun)
 	add_child(_camera)
-	await _frame()
+	await _frames(1)
 	_camera.look_at_from_position(VIEWS.occluded[0], VIEWS.occluded[1])
-	await _frame()
+	await _frames(1)
 
 	var empty_mib := _video_mib()
-	var empty := await _measure_view("empty", contender)
+	_let_pipelines_compile()
 	var start := Time.get_ticks_usec()
-	_build(contender, 2 if is_warm_up else PATCHES_A_SIDE)
-	await _frame()
+	if ClassDB.class_exists(contender):
+		_build(contender, 2 if is_warm_up else PATCHES_A_SIDE)
+	await _frames(1)
 	var result := {"first_frame_ms": (Time.get_ticks_usec() - start) / 1000.0}
-	for view: String in VIEWS:
+	for view: String in [] if is_warm_up else VIEWS:
 		_camera.look_at_from_position(VIEWS[view][0], VIEWS[view][1])
 		result.merge(await _measure_view(view, contender))
-	result.merge(empty)
+	_let_pipelines_compile()
 	result.video_mib = _video_mib() - empty_mib
 	return result
 
@@ -95,22 +97,20 @@ func _nodes(contender: String, mesh: Resource, transforms: Array) -> Array:
 
 
 func _measure_view(view: String, contender: String) -> Dictionary:
-	await _frame()
+	var frame_ms := await _frames(1)
 	while StreamedMeshServer.get_statistics().pending_pages > 0:
-		await _frame()
-	var frames_ms := []
-	var cpu_ms := []
-	for _index in MEASURED_FRAMES:
-		# A moving camera, so that no contender can reuse a frame's work.
-		_camera.rotate_y(0.001)
-		var start := Time.get_ticks_usec()
-		var busy := _cpu_ms()
-		await _frame()
-		frames_ms.append((Time.get_ticks_usec() - start) / 1000.0)
-		cpu_ms.append(_cpu_ms() - busy)
-	frames_ms.sort()
-	cpu_ms.sort()
+		frame_ms = await _frames(1)
+	_let_pipelines_compile()
+	var count := clampi(
+		int(1000.0 * MEASURED_SECONDS / frame_ms), MEASURED_FRAMES.x, MEASURED_FRAMES.y
+	)
+	var cpu_ms := _cpu_ms()
+	frame_ms = await _frames(count)
+	cpu_ms = (_cpu_ms() - cpu_ms) / count
 	var triangles := Performance.get_monitor(Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME)
+	if contender == "MultiMeshInstance3D":
+		# The engine counts one instance of a MultiMesh whose mesh has levels of detail.
+		triangles *= PATCH_SIDE * PATCH_SIDE
 	if contender.begins_with("Streamed"):
 		triangles = StreamedMeshServer.get_statistics().visible_triangles
 	if OS.has_environment("STRATA_SCREENSHOTS"):
@@ -119,20 +119,34 @@ func _measure_view(view: String, contender: String) -> Dictionary:
 			OS.get_environment("STRATA_SCREENSHOTS").path_join(name)
 		)
 	return {
-		view + "_frame_ms": frames_ms[MEASURED_FRAMES >> 1],
-		view + "_cpu_ms": cpu_ms[MEASURED_FRAMES >> 1],
+		view + "_frame_ms": frame_ms,
+		view + "_cpu_ms": cpu_ms,
 		view + "_triangles": triangles,
 		view + "_overflows": StreamedMeshServer.get_statistics().list_overflows,
 	}
 
 
-## Reading a little back waits until the GPU has finished.
-func _frame() -> void:
-	await RenderingServer.frame_post_draw
+## Returns the mean time of a frame in ms, until the GPU has finished it.
+func _frames(count: int) -> float:
+	var start := Time.get_ticks_usec()
+	for index in count:
+		# A swaying camera, so that no contender can reuse a frame's work.
+		_camera.rotate_y(0.001 if Engine.get_frames_drawn() % 2 else -0.001)
+		await RenderingServer.frame_post_draw
+	# Reading a little back waits for the GPU.
 	var device := RenderingServer.get_rendering_device()
 	var probe := device.storage_buffer_create(16)
 	device.buffer_get_data(probe)
 	device.free_rid(probe)
+	return (Time.get_ticks_usec() - start) / 1000.0 / count
+
+
+## The engine compiles them in the background, long after it has asked for them.
+func _let_pipelines_compile() -> void:
+	var earlier := -INF
+	while _cpu_ms() - earlier > 10.0:
+		earlier = _cpu_ms()
+		OS.delay_msec(200)
 
 
 func _video_mib() -> float:
@@ -142,12 +156,16 @@ func _video_mib() -> float:
 
 ## Of the engine's and Strata's threads, and not the driver's. Only Linux tells.
 func _cpu_ms() -> float:
+	# A running thread's time is brought up to date when it sleeps.
+	OS.delay_usec(1)
 	var total := 0.0
 	for task in DirAccess.get_directories_at(TASKS):
 		var title := _first_line(TASKS.path_join(task + "/comm"))
 		var is_main := int(task) == OS.get_process_id()
 		if is_main or title.begins_with("WorkerThread") or title.begins_with("strata"):
-			total += _first_line(TASKS.path_join(task + "/schedstat")).get_slice(" ", 0).to_int() / 1e6
+			total += (
+				_first_line(TASKS.path_join(task + "/schedstat")).get_slice(" ", 0).to_int() / 1e6
+			)
 	return total
 
 

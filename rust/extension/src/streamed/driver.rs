@@ -4,27 +4,28 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 
 use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::object::ConnectFlags;
 use godot::classes::{
     BaseMaterial3D, Camera3D, DisplayServer, Light3D, Material, RenderingServer, ShaderMaterial,
 };
 use godot::prelude::*;
 
+use super::lens::Camera;
+use super::materials::Materials;
 use super::server::StreamedMeshServer;
 use super::system::{SYSTEM, System};
 
 /// The engine tells this group of the shader that `inspect_native_shader_code` was called for. No other way
 /// leads to the shader of a `BaseMaterial3D`.
 const INSPECTORS: &str = "_native_shader_source_visualizer";
-/// After the scripts that change materials.
-const PROCESS_PRIORITY: i32 = 1000;
 
-thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
+thread_local!(static DRIVER: Cell<Option<InstanceId>> = const { Cell::new(None) });
 
 /// A hidden child of the root.
 #[derive(GodotClass)]
 #[class(tool, init, internal, rename = StrataMeshDriver, base = Node)]
 pub struct Driver {
-    cameras: Vec<Gd<Camera3D>>,
+    cameras: Vec<Camera>,
     lights: Vec<Gd<Light3D>>,
     /// The answers come deferred, in this order.
     inspected: VecDeque<Gd<Material>>,
@@ -38,6 +39,7 @@ impl INode for Driver {
         self.is_headless = DisplayServer::singleton().get_name() == "headless";
         let (this, mut tree) = (self.to_gd(), self.base().get_tree());
         tree.connect("node_added", &Callable::from_object_method(&this, "_on_node_added"));
+        tree.connect("physics_frame", &this.callable("_on_tick"));
         RenderingServer::singleton().connect("frame_pre_draw", &this.callable("_on_frame"));
         for class in ["Camera3D", "Light3D"] {
             let found = self
@@ -51,6 +53,7 @@ impl INode for Driver {
     fn exit_tree(&mut self) {
         let this = self.to_gd();
         self.base().get_tree().disconnect("node_added", &this.callable("_on_node_added"));
+        self.base().get_tree().disconnect("physics_frame", &this.callable("_on_tick"));
         RenderingServer::singleton().disconnect("frame_pre_draw", &this.callable("_on_frame"));
         drop(SYSTEM.take());
         // What was just sent to the render thread is this library's code.
@@ -58,25 +61,21 @@ impl INode for Driver {
     }
 
     fn process(&mut self, _delta: f64) {
-        let due = SYSTEM
-            .with_borrow_mut(|system| system.as_mut().map(|system| system.materials.due()))
-            .unwrap_or_default();
+        let refused = on_system(|system| {
+            let has_room = std::mem::take(&mut system.has_made_room);
+            if has_room { system.refused.iter().copied().collect() } else { Vec::new() }
+        });
+        call_each(refused, "_retry");
         if self.is_headless {
+            on_system(|system| system.materials.due());
             return self._on_frame();
         }
         self.inspected.clear();
-        for material in due {
-            match material.clone().try_cast::<ShaderMaterial>() {
-                Ok(own) => {
-                    follow(&material, own.get_shader().map_or(Rid::Invalid, |shader| shader.get_rid()))
-                }
-                Err(_) if material.is_dynamic_class_of::<BaseMaterial3D>() => {
-                    self.inspected.push_back(material)
-                }
-                Err(_) => follow(&material, Rid::Invalid),
-            }
+        // A call that a timer defers comes after this frame's scripts, timers and tweens.
+        if SYSTEM.with_borrow(Option::is_some) {
+            let last = self.to_gd().callable("_follow_due");
+            self.base().get_tree().create_timer(0.0).connect_flags("timeout", &last, ConnectFlags::DEFERRED);
         }
-        self.inspect();
     }
 }
 
@@ -90,8 +89,29 @@ impl Driver {
     }
 
     #[func]
+    fn _on_tick(&mut self) {
+        self.cameras.retain(|camera| camera.node.is_instance_valid());
+        self.cameras.iter_mut().for_each(Camera::begin_tick);
+    }
+
+    #[func]
+    fn _follow_due(&mut self) {
+        self.follow_all(Materials::due);
+        on_system(|system| system.ask_for_frame_if_needed());
+    }
+
+    #[func]
+    fn _follow_unshaded(&mut self) {
+        on_system(|system| system.awaits_shaders = false);
+        if !self.is_headless && self.base().is_inside_tree() {
+            self.follow_all(Materials::unshaded);
+        }
+    }
+
+    #[func]
     fn _on_frame(&mut self) {
-        self.cameras.retain(Gd::is_instance_valid);
+        call_each(on_system(|system| std::mem::take(&mut system.gliding)), "_glide");
+        self.cameras.retain(|camera| camera.node.is_instance_valid());
         self.lights.retain(Gd::is_instance_valid);
         let culls_occluded = StreamedMeshServer::singleton().bind().occlusion_culling;
         SYSTEM.with_borrow_mut(|system| {
@@ -109,48 +129,84 @@ impl Driver {
 impl Driver {
     /// Starts the system if need be.
     pub fn with_system<T>(tree: &SceneTree, action: impl FnOnce(&mut System) -> T) -> T {
-        if !IS_STARTED.replace(true) {
+        let driver = DRIVER.get().unwrap_or_else(|| {
             let mut driver = Self::new_alloc();
             driver.set_process_mode(ProcessMode::ALWAYS);
-            driver.set_process_priority(PROCESS_PRIORITY);
             // The root may be busy adding the node that calls this.
             if let Some(mut root) = tree.get_root() {
                 root.call_deferred("add_child", vslice![driver, false, InternalMode::FRONT]);
             }
-        }
-        SYSTEM.with_borrow_mut(|system| action(system.get_or_insert_with(System::new)))
+            driver.instance_id()
+        });
+        DRIVER.set(Some(driver));
+        SYSTEM.with_borrow_mut(|system| {
+            let system = system.get_or_insert_with(System::new);
+            let result = action(system);
+            // However late in the frame a material comes, it must have its shader before that is drawn.
+            if !system.awaits_shaders
+                && system.materials.has_unshaded()
+                && let Ok(mut driver) = Gd::<Node>::try_from_instance_id(driver)
+            {
+                system.awaits_shaders = true;
+                driver.call_deferred("_follow_unshaded", &[]);
+            }
+            result
+        })
     }
 
     fn remember(&mut self, node: Gd<Node>) {
         match node.try_cast::<Camera3D>() {
-            Ok(camera) => remember_once(&mut self.cameras, camera),
-            Err(node) => node.try_cast().into_iter().for_each(|light| remember_once(&mut self.lights, light)),
+            Ok(camera) => {
+                self.cameras.retain(|known| known.node.instance_id_unchecked() != camera.instance_id());
+                self.cameras.push(Camera::new(camera));
+            }
+            Err(node) => {
+                self.lights.retain(|known| known.instance_id_unchecked() != node.instance_id());
+                self.lights.extend(node.try_cast().ok());
+            }
         }
     }
 
-    fn inspect(&mut self) {
-        if self.inspected.is_empty() {
-            return;
+    fn follow_all(&mut self, choose: fn(&mut Materials) -> Vec<Gd<Material>>) {
+        let mut standard = Vec::new();
+        for material in on_system(|system| choose(&mut system.materials)) {
+            match material.clone().try_cast::<ShaderMaterial>() {
+                Ok(own) => {
+                    follow(&material, own.get_shader().map_or(Rid::Invalid, |shader| shader.get_rid()))
+                }
+                Err(_) if material.is_dynamic_class_of::<BaseMaterial3D>() => standard.push(material),
+                Err(_) => follow(&material, Rid::Invalid),
+            }
         }
+        if !standard.is_empty() {
+            self.inspect(standard);
+        }
+    }
+
+    fn inspect(&mut self, mut materials: Vec<Gd<Material>>) {
         // The editor's own inspector would open a dialog.
         let mut this = self.to_gd().upcast::<Node>();
         let others = this.get_tree().get_nodes_in_group(INSPECTORS);
         others.iter_shared().for_each(|mut other| other.remove_from_group(INSPECTORS));
         this.add_to_group(INSPECTORS);
-        self.inspected.iter_mut().for_each(|material| material.inspect_native_shader_code());
+        materials.iter_mut().for_each(|material| material.inspect_native_shader_code());
+        self.inspected.extend(materials);
         this.remove_from_group(INSPECTORS);
         others.iter_shared().for_each(|mut other| other.add_to_group(INSPECTORS));
     }
 }
 
-fn remember_once<T: GodotClass>(known: &mut Vec<Gd<T>>, node: Gd<T>) {
-    if known.iter().all(|other| other.instance_id_unchecked() != node.instance_id()) {
-        known.push(node);
+/// Gives the default if the system is not running.
+pub fn on_system<T: Default>(action: impl FnOnce(&mut System) -> T) -> T {
+    SYSTEM.with_borrow_mut(|system| system.as_mut().map(action)).unwrap_or_default()
+}
+
+fn call_each(nodes: impl IntoIterator<Item = InstanceId>, method: &str) {
+    for mut node in nodes.into_iter().filter_map(|id| Gd::<Node>::try_from_instance_id(id).ok()) {
+        node.call(method, &[]);
     }
 }
 
 fn follow(material: &Gd<Material>, shader: Rid) {
-    SYSTEM.with_borrow_mut(|system| {
-        system.iter_mut().for_each(|system| system.materials.follow(material, shader))
-    });
+    on_system(|system| system.materials.follow(material, shader));
 }

@@ -54,6 +54,8 @@ impl Materials {
             .iter()
             .position(|entry| entry.as_ref().is_some_and(|entry| entry.passes[0].mirror.source == material));
         if let Some((index, Some(entry))) = known.map(|index| (index, &mut self.entries[index])) {
+            // Nothing has followed it while it was unused.
+            entry.passes[0].has_shader &= entry.users > 0;
             (entry.users, entry.idle_frames) = (entry.users + 1, 0);
             return Ok(index);
         }
@@ -73,6 +75,10 @@ impl Materials {
 
     pub fn release(&mut self, index: usize) {
         self.entries[index].iter_mut().for_each(|entry| entry.users -= 1);
+    }
+
+    pub fn has_unshaded(&self) -> bool {
+        self.entries.iter().flatten().any(|entry| !entry.passes[0].has_shader)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -110,19 +116,21 @@ impl Materials {
         due
     }
 
+    /// The materials that have come into use since they were last given to [`Self::follow`].
+    pub fn unshaded(&mut self) -> Vec<Gd<Material>> {
+        let mut unshaded = Vec::new();
+        for entry in self.entries.iter_mut().flatten().filter(|entry| !entry.passes[0].has_shader) {
+            self.version += u64::from(entry.follow_next_passes(self.pages));
+            unshaded.extend(entry.passes.iter().map(|pass| pass.mirror.source.clone()));
+        }
+        unshaded
+    }
+
     /// Brings the copies of `source` up to date. `shader` is the one that it has now.
     pub fn follow(&mut self, source: &Gd<Material>, shader: Rid) {
-        let passes = self.entries.iter_mut().flatten().flat_map(|entry| &mut entry.passes);
-        for Pass { mirror, culling, has_shader } in passes.filter(|pass| pass.mirror.source == *source) {
-            mirror.follow_shader(shader, |code| {
-                let parsed =
-                    Some(rewrite::Shader::parse(&code.to_string())).filter(rewrite::Shader::is_spatial);
-                let parsed = parsed.unwrap_or_else(|| rewrite::Shader::parse(PLAIN_SHADER));
-                (*culling, self.version) = (parsed.culling(), self.version + 1);
-                Some(parsed.pulling_from_pages())
-            });
-            mirror.copy_parameters();
-            *has_shader = true;
+        let passes = self.entries.iter_mut().flatten().flat_map(|entry| entry.passes.iter_mut().enumerate());
+        for (index, pass) in passes.filter(|(_, pass)| pass.mirror.source == *source) {
+            self.version += u64::from(pass.follow(shader, index == 0));
         }
     }
 }
@@ -132,6 +140,26 @@ impl Pass {
         let mirror = Mirror::new(source);
         mirror.set_texture("strata_mesh_pages", pages);
         Self { mirror, culling: Culling::empty(), has_shader: false }
+    }
+
+    /// Returns whether the code changed.
+    fn follow(&mut self, shader: Rid, is_first: bool) -> bool {
+        let mut is_new = false;
+        self.mirror.follow_shader(shader, |code| {
+            let parsed = Some(rewrite::Shader::parse(&code.to_string())).filter(rewrite::Shader::is_spatial);
+            (self.culling, is_new) = (parsed.as_ref().map_or(Culling::all(), rewrite::Shader::culling), true);
+            Some(parsed.map(|parsed| parsed.pulling_from_pages()).unwrap_or_default())
+        });
+        // As the engine does for a shader that it cannot use: a plain surface, and no further pass.
+        if is_new && !self.mirror.has_uniforms() {
+            self.culling = Culling::all();
+            if is_first {
+                self.mirror.set_code(&rewrite::Shader::parse(PLAIN_SHADER).pulling_from_pages());
+            }
+        }
+        self.mirror.copy_parameters();
+        self.has_shader = true;
+        is_new
     }
 }
 

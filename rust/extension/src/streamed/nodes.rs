@@ -4,8 +4,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{INode3D, Material};
 use godot::prelude::*;
 
-use super::member::Member;
-use super::stage::Appearance;
+use super::placer::{Placement, Placer};
 use crate::errors::{Fallible, Report, in_range};
 use crate::mesh_resource::StreamedMesh;
 use crate::resources::rewatch;
@@ -37,7 +36,7 @@ macro_rules! streamed_node {
             /// Of the instances, relative to the node.
             #[init(val = $transforms)]
             transforms: Vec<Transform3D>,
-            member: Option<Member>,
+            placement: Placement,
             base: Base<Node3D>,
         }
 
@@ -49,8 +48,9 @@ macro_rules! streamed_node {
                         self.base_mut().set_notify_transform(true);
                         self._rejoin();
                     }
-                    Node3DNotification::EXIT_WORLD => self.member = None,
-                    Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => self.place_all(),
+                    Node3DNotification::EXIT_WORLD => self.placer().leave(),
+                    Node3DNotification::TRANSFORM_CHANGED => self.placer().follow_node(),
+                    Node3DNotification::VISIBILITY_CHANGED => self.placer().place_all(),
                     _ => {}
                 }
             }
@@ -74,36 +74,51 @@ macro_rules! streamed_node {
             #[func]
             fn set_cast_shadows(&mut self, enabled: bool) {
                 self.cast_shadows = enabled;
-                self.place_all();
+                self.placer().place_all();
             }
 
             #[func]
             fn set_extra_cull_margin(&mut self, margin: f32) {
                 self.extra_cull_margin = margin;
-                self.place_all();
+                self.placer().place_all();
             }
 
-            /// Joins before it leaves, so that the mesh keeps its pages.
             #[func]
             fn _rejoin(&mut self) {
-                let member = Member::join(&self.base(), self.mesh.as_ref(), self.material_override.as_ref(), self.transforms.len());
-                self.member = member;
-                self.place_all();
+                self.placer().rejoin();
+            }
+
+            /// The reason for a refusal has been given before.
+            #[func]
+            fn _retry(&mut self) {
+                self.placer().join().ok();
+            }
+
+            #[func]
+            fn _glide(&mut self) {
+                self.placer().glide();
+            }
+
+            #[func]
+            fn _catch_up(&mut self) {
+                self.placer().catch_up();
             }
 
             $($methods)*
         }
 
         impl $class {
-            fn place_all(&self) {
-                self.place(0..self.transforms.len());
-            }
-
-            fn place(&self, indices: std::ops::Range<usize>) {
-                let Some(member) = &self.member else { return };
-                let (node, is_shown) = (self.base().get_global_transform(), self.base().is_visible_in_tree());
-                let appearance = Appearance { is_shown, casts_shadows: self.cast_shadows, cull_margin: self.extra_cull_margin };
-                member.place(appearance, indices.map(|index| (index, node * self.transforms[index])));
+            fn placer(&mut self) -> Placer<'_> {
+                let node = self.base().clone();
+                Placer {
+                    node,
+                    mesh: self.mesh.as_ref(),
+                    material: self.material_override.as_ref(),
+                    casts_shadows: self.cast_shadows,
+                    cull_margin: self.extra_cull_margin,
+                    transforms: &self.transforms,
+                    placement: &mut self.placement,
+                }
             }
         }
     };
@@ -135,8 +150,9 @@ streamed_node! {
     #[func]
     fn set_instance_count(&mut self, count: i64) {
         if let Some(count) = in_range("instance_count", count, 0, MAX_INSTANCES).report("StreamedMultiMeshInstance3D") {
+            let kept = self.transforms.len();
             self.transforms.resize(count as usize, Transform3D::IDENTITY);
-            self._rejoin();
+            self.placer().place_from(kept);
         }
     }
 
@@ -150,7 +166,7 @@ streamed_node! {
     fn set_instance_transform(&mut self, index: i64, transform: Transform3D) {
         if let Some(index) = self.index(index).report("StreamedMultiMeshInstance3D.set_instance_transform") {
             self.transforms[index] = transform;
-            self.place(index..index + 1);
+            self.placer().place(index..index + 1);
         }
     }
 
@@ -163,7 +179,7 @@ streamed_node! {
     fn set_buffer(&mut self, buffer: PackedFloat32Array) {
         if let Some(transforms) = from_floats(buffer.as_slice()).report("StreamedMultiMeshInstance3D.buffer") {
             self.transforms = transforms;
-            self._rejoin();
+            self.placer().place_from(0);
         }
     }
 }

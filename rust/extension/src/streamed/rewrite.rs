@@ -24,6 +24,18 @@ const PULL_TANGENT: &str = "
 	BINORMAL = normalize(cross(NORMAL, TANGENT) * strata_signed.w);
 ";
 
+/// After `vertex()` the engine describes the `MultiMesh` and not its instance. Each of these replaces a built-in
+/// there, with one of [`VARYINGS`].
+const STAND_INS: [(&str, &str); 4] = [
+    ("MODEL_MATRIX", "strata_model"),
+    ("MODEL_NORMAL_MATRIX", "strata_normal_matrix(mat3(strata_model))"),
+    ("NODE_POSITION_WORLD", "strata_origin"),
+    ("NODE_POSITION_VIEW", "(VIEW_MATRIX * vec4(strata_origin, 1.0)).xyz"),
+];
+/// Type, name and value.
+const VARYINGS: [(&str, &str, &str); 2] =
+    [("mat4", "strata_model", "MODEL_MATRIX"), ("vec3", "strata_origin", "MODEL_MATRIX[3].xyz")];
+
 bitflags::bitflags! {
     /// What a material allows. `cull.glsl` has the same bits.
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,12 +102,26 @@ impl Shader {
                 "TANGENT = strata_normals * TANGENT;\nBINORMAL = strata_normals * BINORMAL;\n",
             ),
         ];
-        let prologue: String =
+        let mut prologue: String =
             parts.into_iter().filter_map(|(is_needed, part)| is_needed.then_some(part)).collect();
         let body = regex(r"\bMODEL_NORMAL_MATRIX\b").replace_all(&self.vertex, "strata_normals");
         let body = regex(r"\bINSTANCE_CUSTOM\b").replace_all(&body, "vec4(0.0)");
+        let body = regex(r"\bINSTANCE_ID\b").replace_all(&body, "0");
         let epilogue = if self.mentions("cull_front") { FLIP_MIRRORED_NORMAL } else { "" };
-        format!("{}{FUNCTIONS}void vertex() {{{prologue}{body}{epilogue}}}{}", self.before, self.after)
+        let [before, after] = [&self.before, &self.after].map(|part| {
+            STAND_INS.iter().fold(part.clone(), |part, (built_in, stand_in)| {
+                regex(&format!(r"\b{built_in}\b")).replace_all(&part, *stand_in).into_owned()
+            })
+        });
+        let mut declarations = FUNCTIONS.to_owned();
+        for (kind, name, value) in VARYINGS {
+            if before.contains(name) || after.contains(name) {
+                declarations += &format!("varying flat highp {kind} {name};\n");
+                prologue += &format!("{name} = {value};\n");
+            }
+        }
+        let (head, before) = before.split_once(';').unwrap_or_default();
+        format!("{head};{declarations}{before}void vertex() {{{prologue}{body}{epilogue}}}{after}")
     }
 
     /// Errs towards drawing too much.

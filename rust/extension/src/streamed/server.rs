@@ -1,8 +1,7 @@
 use godot::prelude::*;
-use strata_pages::PAGE_BYTES;
 
 use super::gpu;
-use super::system::SYSTEM;
+use super::system::{PUBLISHED, SYSTEM, Statistics, System};
 use crate::project_settings::MESH_POOL_MIB;
 
 /// Streams every `StreamedMesh` through one pool of video memory.
@@ -20,22 +19,16 @@ pub struct StreamedMeshServer {
 impl StreamedMeshServer {
     #[func]
     fn get_statistics(&self) -> VarDictionary {
-        let figures = SYSTEM.with(|system| match system.try_borrow().as_deref() {
-            Ok(Some(system)) => [
-                system.streamer.capacity() * PAGE_BYTES,
-                system.streamer.resident_pages() * PAGE_BYTES,
-                system.pending_pages(),
-                system.visible_triangles,
-                system.overflows,
-            ],
-            _ => [MESH_POOL_MIB.get() << 20, 0, 0, 0, 0],
-        });
-        let names = ["pool_bytes", "resident_bytes", "pending_pages", "visible_triangles", "list_overflows"];
-        names
-            .into_iter()
-            .zip(figures)
-            .map(|(name, figure)| (name.to_variant(), (figure as i64).to_variant()))
-            .collect()
+        let current = SYSTEM.with(|system| system.try_borrow().ok()?.as_ref().map(System::statistics));
+        let idle = || Statistics { pool_bytes: MESH_POOL_MIB.get() << 20, ..Statistics::default() };
+        let figures = current.or(*PUBLISHED.lock()).unwrap_or_else(idle);
+        vdict! {
+            "pool_bytes" => figures.pool_bytes as i64,
+            "resident_bytes" => figures.resident_bytes as i64,
+            "pending_pages" => figures.pending_pages as i64,
+            "visible_triangles" => figures.visible_triangles as i64,
+            "list_overflows" => figures.list_overflows as i64,
+        }
     }
 
     /// A method, because the device may hold a callable past the end of this library.

@@ -5,13 +5,21 @@ use std::collections::BTreeSet;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use godot::prelude::*;
-use strata_pages::{MeshFile, largest_scale};
+use strata_pages::largest_scale;
 
 use super::batch::{Batch, List};
+use super::catalogue::Tables;
 use super::views::Views;
 
 /// Instances are uploaded in runs of this many.
 pub const RUN: usize = 256;
+
+/// With the setting's most, the lists then take 1 GiB each, and the engine counts their bytes in 32 bits.
+pub const MAX_ROOT_PAGES: usize = 1 << 23;
+/// Keeps the squares of the bounds' sizes finite.
+const FURTHEST: f32 = 1e18;
+/// The lowest and the highest corner of no box.
+const NOWHERE: [Vec3; 2] = [Vec3::INFINITY, Vec3::NEG_INFINITY];
 
 const SHOWN: u32 = 1;
 const CASTS: u32 = 2;
@@ -88,15 +96,18 @@ pub struct Stage {
     pub has_changed: bool,
     pub batches: Vec<Option<Batch>>,
     free: Vec<u32>,
-    /// Only grows.
-    bounds: Option<Aabb>,
+    /// How far the cameras went when they last moved.
+    stride: f32,
+    /// The lowest and the highest corner of each run.
+    run_bounds: Vec<[Vec3; 2]>,
+    bounds: Aabb,
     announced_bounds: Option<Aabb>,
 }
 
 impl Stage {
     pub fn new(scenario: Rid) -> Self {
         let (instances, changed_runs, views, batches, free) = Default::default();
-        let (root_pages, members, bounds, announced_bounds) = Default::default();
+        let (root_pages, members, stride, run_bounds, bounds, announced_bounds) = Default::default();
         Self {
             scenario,
             instances,
@@ -107,35 +118,45 @@ impl Stage {
             has_changed: true,
             batches,
             free,
+            stride,
+            run_bounds,
             bounds,
             announced_bounds,
         }
     }
 
-    pub fn add(&mut self, file: &MeshFile) -> u32 {
-        self.root_pages += file.root_page_count();
+    pub fn add(&mut self) -> u32 {
         self.free.pop().unwrap_or_else(|| {
             self.instances.push(InstanceRecord::zeroed());
             self.instances.len() as u32 - 1
         })
     }
 
-    pub fn remove(&mut self, index: u32, file: &MeshFile) {
-        self.root_pages -= file.root_page_count();
-        self.set(index, InstanceRecord::zeroed(), file);
+    pub fn remove(&mut self, index: u32) {
+        self.set(index, InstanceRecord::zeroed());
         self.free.push(index);
     }
 
-    pub fn set(&mut self, index: u32, record: InstanceRecord, file: &MeshFile) {
+    pub fn set(&mut self, index: u32, record: InstanceRecord) {
         self.instances[index as usize] = record;
         self.changed_runs.insert(index as usize / RUN);
         self.has_changed = true;
-        if record.is_shown() {
-            let (centre, radius) = record.place(file.bounding_sphere().to_array());
-            let own =
-                Aabb::new(Vector3::from_array(centre.to_array()), Vector3::ZERO).grow(radius + record.margin);
-            self.bounds = Some(self.bounds.map_or(own, |bounds| bounds.merge(own)));
+    }
+
+    pub fn run(&self, run: usize) -> &[InstanceRecord] {
+        &self.instances[run * RUN..self.instances.len().min((run + 1) * RUN)]
+    }
+
+    /// Returns whether this is a cut, and not the next step of a motion.
+    pub fn set_views(&mut self, views: Views) -> bool {
+        let stride = views.stride_from(&self.views);
+        let is_cut = stride > 8.0 * self.stride;
+        if stride > 0.0 {
+            self.stride = if stride.is_finite() { stride } else { 0.0 };
         }
+        self.has_changed |= views != self.views;
+        self.views = views;
+        is_cut
     }
 
     pub fn put_batch(&mut self, index: usize, batch: Batch) -> &mut Batch {
@@ -145,13 +166,36 @@ impl Stage {
     }
 
     /// Tells the engine what it cannot see for itself, once the lists are written.
-    pub fn end_frame(&mut self) {
-        let has_grown = std::mem::replace(&mut self.announced_bounds, self.bounds) != self.bounds;
+    pub fn end_frame(&mut self, tables: &Tables) {
+        if !self.changed_runs.is_empty() {
+            self.measure_bounds(tables);
+        }
+        let has_new_bounds = self.announced_bounds.replace(self.bounds) != Some(self.bounds);
         let has_stale_shadows = std::mem::take(&mut self.has_changed) && self.views.has_cached_shadows;
         for batch in self.batches.iter().flatten() {
-            if has_grown || (has_stale_shadows && batch.list == List::Shadow) {
-                batch.set_bounds(self.bounds.unwrap_or_default());
+            if has_new_bounds || (has_stale_shadows && batch.list == List::Shadow) {
+                batch.set_bounds(self.bounds);
             }
         }
+    }
+
+    fn measure_bounds(&mut self, tables: &Tables) {
+        let merge = |first: [Vec3; 2], second: [Vec3; 2]| [first[0].min(second[0]), first[1].max(second[1])];
+        let corners = |instance: &InstanceRecord| {
+            let (centre, radius) = instance.place(tables.kinds[instance.kind as usize].sphere);
+            [centre - (radius + instance.margin), centre + (radius + instance.margin)]
+        };
+        self.run_bounds.resize(self.instances.len().div_ceil(RUN), NOWHERE);
+        for run in std::mem::take(&mut self.changed_runs) {
+            let shown = self.run(run).iter().filter(|instance| instance.is_shown());
+            self.run_bounds[run] = shown.map(corners).fold(NOWHERE, merge);
+        }
+        let all = self.run_bounds.iter().copied().fold(NOWHERE, merge);
+        let [low, high] = all.map(|corner| corner.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)));
+        // The engine keeps a corner and a size, so one far instance costs the near side its precision.
+        let slack = low.abs().max(high.abs()) * 1e-6;
+        let [position, size] =
+            [low - slack, high - low + 2.0 * slack].map(|vector| Vector3::from_array(vector.to_array()));
+        self.bounds = if all == NOWHERE { Aabb::default() } else { Aabb::new(position, size) };
     }
 }

@@ -4,8 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
 use godot::classes::light_3d::Param;
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{Camera3D, DirectionalLight3D, Light3D, SubViewport};
+use godot::classes::{DirectionalLight3D, Light3D, SubViewport};
 use godot::prelude::*;
+
+use super::lens::{self, Camera};
 
 /// With more volumes than this, testing them costs more than it saves.
 const MAX_SHADOW_VOLUMES: usize = 32;
@@ -22,9 +24,10 @@ pub struct ViewRecord {
     /// From an offset to the eye, with the engine's flipped y and reversed depth.
     pub clip_from_eye: Mat4,
     pub eye: Vec3,
-    error_scale: f32,
-    forward: Vec3,
     flags: u32,
+    forward: Vec4,
+    /// The first is what the viewport asks for. The others are tried in turn if the draw lists overflow.
+    error_scales: [f32; 4],
 }
 
 impl ViewRecord {
@@ -38,7 +41,7 @@ impl ViewRecord {
     }
 
     pub fn for_selection(&self) -> strata_pages::View {
-        let Self { eye, error_scale, planes, .. } = *self;
+        let Self { eye, error_scales: [error_scale, ..], planes, .. } = *self;
         strata_pages::View { eye, error_scale, planes, is_orthographic: self.flags & ORTHOGRAPHIC != 0 }
     }
 }
@@ -54,13 +57,13 @@ pub struct Views {
 }
 
 impl Views {
-    pub fn of(scenario: Rid, cameras: &[Gd<Camera3D>], lights: &[Gd<Light3D>]) -> Self {
+    pub fn of(scenario: Rid, cameras: &[Camera], lights: &[Gd<Light3D>]) -> Self {
         let is_here =
             |node: &Node3D| node.get_world_3d().is_some_and(|world| world.get_scenario() == scenario);
         let mut views = Self::default();
         cameras
             .iter()
-            .filter(|camera| camera.is_inside_tree() && is_here(camera))
+            .filter(|camera| camera.node.is_inside_tree() && is_here(&camera.node))
             .for_each(|camera| views.add_camera(camera));
         let casts = |light: &&Gd<Light3D>| {
             light.has_shadow() && light.is_inside_tree() && light.is_visible_in_tree() && is_here(light)
@@ -72,7 +75,19 @@ impl Views {
         views
     }
 
-    fn add_camera(&mut self, camera: &Gd<Camera3D>) {
+    /// How far the eyes have moved since `earlier`: without end if a camera came, went, swung round or zoomed.
+    pub fn stride_from(&self, earlier: &Self) -> f32 {
+        let stride = |(now, then): (&ViewRecord, &ViewRecord)| {
+            let is_alike = now.forward.truncate().dot(then.forward.truncate()) > 0.9
+                && (0.8..1.25).contains(&(now.error_scales[0] / then.error_scales[0]));
+            if is_alike { now.eye.distance(then.eye) } else { f32::INFINITY }
+        };
+        let least = if self.cameras.len() == earlier.cameras.len() { 0.0 } else { f32::INFINITY };
+        self.cameras.iter().zip(&earlier.cameras).map(stride).fold(least, f32::max)
+    }
+
+    fn add_camera(&mut self, watched: &Camera) {
+        let camera = &watched.node;
         let Some(viewport) = camera.get_viewport() else { return };
         // The editor may preview any camera of the open scene, at a size of its own.
         let is_edited = camera.is_part_of_edited_scene();
@@ -85,12 +100,10 @@ impl Views {
         {
             return;
         }
-        let size = viewport.get_texture().map_or(Vector2::ONE, |texture| texture.get_size())
-            * viewport.get_scaling_3d_scale();
+        let (size, (lens, is_exact)) = (lens::pixels(&viewport), watched.lens());
         let transform = camera.get_camera_transform();
         let rotation = Mat3::from_cols_array_2d(&transform.basis.to_cols().map(|column| column.to_array()));
-        let projection =
-            Mat4::from_cols_array_2d(&camera.get_camera_projection().cols.map(|column| column.to_array()));
+        let projection = lens.projection(camera, size);
         let (eye, clip) =
             (Vec3::from(transform.origin.to_array()), projection * Mat4::from_mat3(rotation.transpose()));
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip.row(row));
@@ -100,27 +113,30 @@ impl Views {
             unit.with_w(unit.w - unit.truncate().dot(eye))
         };
         // The matrix's own far plane is lost to rounding.
-        let planes = [w + x, w - x, w + y, w - y, w + z, (-forward).extend(camera.get_far())].map(plane);
+        let planes = [w + x, w - x, w + y, w - y, w + z, (-forward).extend(lens.far)].map(plane);
         let is_stereo = viewport.is_using_xr();
+        let (pixel_scale, threshold) =
+            (projection.y_axis.y * size.y as f32 / 2.0, viewport.get_mesh_lod_threshold());
+        let lowered = (2.0 * threshold).max(1.0);
         let view = ViewRecord {
             planes: if is_stereo { EVERYWHERE } else { planes },
             clip_from_eye: Mat4::from_cols(x, -y, (w - z) / 2.0, w).transpose(),
             eye,
-            error_scale: projection.y_axis.y * size.y / 2.0 / viewport.get_mesh_lod_threshold().max(1e-6),
-            forward,
+            error_scales: [threshold.max(1e-6), lowered, 4.0 * lowered, 1e30]
+                .map(|error| pixel_scale / error),
+            forward: forward.extend(0.0),
             flags: if projection.w_axis.w == 0.0 { 0 } else { ORTHOGRAPHIC }
                 | if is_stereo { ALL_AROUND } else { 0 },
         };
         if view.clip_from_eye.is_finite() && view.planes.iter().all(|plane| plane.is_finite()) {
             self.cameras.push(view);
-            self.sizes.push(
-                (!is_stereo && !is_edited).then(|| UVec2::new(size.x as u32, size.y as u32).max(UVec2::ONE)),
-            );
+            let is_known = is_exact && !is_stereo && !is_edited && lens::samples_pixel_centres(&viewport);
+            self.sizes.push(is_known.then_some(size));
         }
     }
 
     fn add_light(&mut self, light: &Gd<Light3D>) {
-        let transform = light.get_global_transform();
+        let transform = light.clone().get_global_transform_interpolated();
         let volume = |planes| ViewRecord { planes, ..ViewRecord::default() };
         if light.is_dynamic_class_of::<DirectionalLight3D>() {
             let (shine, reach) = (
@@ -130,7 +146,7 @@ impl Views {
             for camera in &self.cameras {
                 let mut planes = camera.planes;
                 if camera.has_one_eye() && reach > 0.0 {
-                    planes[5].w = planes[5].w.min(reach + camera.forward.dot(camera.eye));
+                    planes[5].w = planes[5].w.min(reach + camera.forward.truncate().dot(camera.eye));
                 }
                 // A caster outside a plane matters if the light carries its shadow in. The margin is for soft edges.
                 let widened = |plane: Vec4| {

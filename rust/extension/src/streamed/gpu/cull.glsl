@@ -27,9 +27,10 @@ struct View {
 	vec4 planes[6];
 	mat4 clip_from_eye;
 	vec3 eye;
-	float error_scale;
-	vec3 forward;
 	uint flags;
+	vec3 forward;
+	// One for each attempt.
+	vec4 error_scales;
 };
 
 struct Candidate {
@@ -62,7 +63,6 @@ const float MIN_DISTANCE = 1e-4;
 const float OUT_OF_VIEW_WEIGHT = 0.25;
 // If the lists overflow, the choice is made again with less detail. The roots always fit.
 const uint ATTEMPTS = 4u;
-const float DETAIL[ATTEMPTS] = float[](1.0, 0.5, 0.125, 1e-30);
 
 layout(set = 0, binding = 0, std430) restrict readonly buffer Instances { Instance instances[]; };
 layout(set = 0, binding = 1, std430) restrict readonly buffer Kinds { Kind kinds[]; };
@@ -75,7 +75,7 @@ layout(set = 0, binding = 6, std430) restrict buffer Feedback {
 	uint last_attempt;
 	uint projected_errors[];
 };
-layout(set = 0, binding = 7, std430) restrict buffer Counters {
+layout(set = 0, binding = 7, std430) restrict coherent buffer Counters {
 	uint task_counts[ATTEMPTS];
 	uint candidate_counts[ATTEMPTS];
 	uint list_counts[2 * MATERIALS];
@@ -139,9 +139,9 @@ float magnification(Instance instance, vec4 local_sphere) {
 	float largest = 0.0;
 	for (uint view = 0u; view < camera_count; view++) {
 		float gap = max(distance(views[view].eye, sphere.xyz) - sphere.w, MIN_DISTANCE);
-		largest = max(largest, views[view].error_scale / ((views[view].flags & VIEW_ORTHOGRAPHIC) != 0u ? 1.0 : gap));
+		largest = max(largest, views[view].error_scales[step] / ((views[view].flags & VIEW_ORTHOGRAPHIC) != 0u ? 1.0 : gap));
 	}
-	return largest * instance.scale * DETAIL[step];
+	return largest * instance.scale;
 }
 
 bool touches(uint view, vec4 sphere) {
@@ -194,6 +194,10 @@ uint history_bit(uint instance, uint slot) {
 
 void choose_instances() {
 	FOR_EACH(index, instance_count) {
+		// Once the list has overflowed, the rest would be wasted, and could wrap the count round.
+		if (task_counts[step] > capacity) {
+			return;
+		}
 		Instance instance = instances[index];
 		if ((instance.flags & INSTANCE_SHOWN) == 0u) {
 			continue;
@@ -319,7 +323,7 @@ bool is_occluded(uint view, vec4 sphere) {
 	vec3 reach = sphere.w * vec3(length(rows[0]), length(rows[1]), length(rows[2]));
 	vec2 low = middle.xy - reach.xy, high = middle.xy + reach.xy, ws = vec2(nearest.w, middle.z + reach.z);
 	vec2 pixels = vec2(textureSize(depth, 0));
-	// A pixel more on each side allows for multisampling and jitter.
+	// A pixel more on each side allows for rounding.
 	ivec2 first = ivec2(clamp((0.5 + 0.5 * min(low / ws.x, low / ws.y)) * pixels - 1.0, vec2(0.0), pixels - 1.0));
 	ivec2 last = ivec2(clamp((0.5 + 0.5 * max(high / ws.x, high / ws.y)) * pixels + 1.0, vec2(0.0), pixels - 1.0));
 	int level = max(findMSB(max(last.x - first.x, last.y - first.y)) - 2, 0);

@@ -79,8 +79,6 @@ pub struct GpuCulling {
     materials_version: u64,
     /// The streamer's generation when the pending request was made.
     requested: Option<u64>,
-    /// How many answers must still come until one has seen the latest change.
-    answers_owed: u8,
 }
 
 impl GpuCulling {
@@ -96,14 +94,13 @@ impl GpuCulling {
             detail_pages: MESH_DRAW_PAGES.get(),
             materials_version: u64::MAX,
             requested: None,
-            answers_owed: 0,
         })
     }
 
     pub fn take_feedback(&mut self) -> Option<Feedback> {
         let generation = self.requested?;
         let words = MAILBOX.lock().1.take()?;
-        (self.requested, self.answers_owed) = (None, self.answers_owed.saturating_sub(1));
+        self.requested = None;
         let (&[triangles, overflows], errors) = words.split_first_chunk()?;
         Some(Feedback {
             projected_errors: bytemuck::cast_slice(errors).to_vec(),
@@ -111,10 +108,6 @@ impl GpuCulling {
             overflows: overflows as usize,
             generation,
         })
-    }
-
-    pub fn awaits_feedback(&self) -> bool {
-        self.answers_owed > 0
     }
 
     pub fn frame(
@@ -125,9 +118,6 @@ impl GpuCulling {
         materials: &Materials,
         culls_occluded: bool,
     ) {
-        if stages.values().any(|stage| stage.has_changed) {
-            self.answers_owed = 2;
-        }
         let feedback_request = self.requested.is_none().then(|| {
             self.requested = Some(streamer.generation());
             let mut mailbox = MAILBOX.lock();
@@ -177,10 +167,7 @@ impl GpuCulling {
         }
         let multimeshes = [batches[0].multimesh, batches[1].multimesh];
         let lists = Lists { multimeshes, capacity: batches[0].capacity, materials: batches[0].surfaces };
-        let run = |run: usize| {
-            (run * RUN, stage.instances[run * RUN..stage.instances.len().min((run + 1) * RUN)].to_vec())
-        };
-        let instances = std::mem::take(&mut stage.changed_runs).into_iter().map(run).collect();
+        let instances = stage.changed_runs.iter().map(|&run| (run * RUN, stage.run(run).to_vec())).collect();
         StageFrame {
             scenario: stage.scenario,
             instance_count: stage.instances.len(),
