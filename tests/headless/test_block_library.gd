@@ -16,9 +16,10 @@ func test_ids_count_up_from_one() -> void:
 func test_the_default_library() -> void:
 	var library := VoxelBlockLibrary.create_default()
 	var names := ["stone", "dirt", "grass", "sand", "water", "log", "leaves", "glass", "torch"]
+	var ids := [STONE, DIRT, GRASS, SAND, WATER, LOG, LEAVES, GLASS, TORCH]
 	for index in names.size():
-		check_eq(library.get_id(names[index]), index + 1)
-		check(library.get_type(index + 1).texture != null, names[index])
+		check_eq(library.get_id(names[index]), ids[index])
+		check(library.get_type(ids[index]).texture != null, names[index])
 	check(library.get_type(LOG).priority > library.get_type(LEAVES).priority)
 	check(library.get_type(library.get_id("torch")).light_emission > 0)
 	library.get_type(STONE).name = "rock"

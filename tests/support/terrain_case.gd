@@ -2,7 +2,7 @@ extends "res://tests/support/test_case.gd"
 ## Base of the tests that need a terrain. Its worlds are small, so that they load quickly.
 
 ## Ids of the default library.
-enum { AIR, STONE, DIRT, GRASS, SAND, WATER, LOG, LEAVES, GLASS }
+enum { AIR, STONE, DIRT, GRASS, SAND, WATER, LOG = 14, LEAVES = 17, GLASS, TORCH }
 
 ## Past 2^24, where a 32-bit float skips integers, and on no column border.
 const FAR := Vector3i(30_000_001, 0, -30_000_003)

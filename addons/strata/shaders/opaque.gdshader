@@ -1,5 +1,4 @@
 shader_type spatial;
-render_mode diffuse_burley;
 
 #include "terrain.gdshaderinc"
 

@@ -1,5 +1,5 @@
 shader_type spatial;
-render_mode cull_disabled, diffuse_burley;
+render_mode cull_disabled;
 
 #include "terrain.gdshaderinc"
 
@@ -8,6 +8,6 @@ void vertex() {
 }
 
 void fragment() {
-	STRATA_FRAGMENT;
+	STRATA_FRAGMENT_AT(TIME);
 	ALPHA = strata_albedo.a;
 }

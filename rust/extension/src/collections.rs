@@ -4,49 +4,71 @@ use std::marker::PhantomData;
 
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
-use godot::meta::{GodotImmutable, ToArg};
+use godot::meta::{Element, GodotImmutable, ToArg};
 use godot::prelude::*;
 use godot::register::property::{Export, SimpleVar};
 
 use crate::errors::Fallible;
 
 /// Shows to the engine as an `Array[T]`.
-pub struct ResourceList<T>(AnyArray, PhantomData<T>);
+pub struct List<T>(AnyArray, PhantomData<T>);
 
-impl<T: Inherits<Resource>> ResourceList<T> {
+pub type ResourceList<T> = List<Option<Gd<T>>>;
+
+impl<T: Element> List<T> {
     /// Shares the array.
-    pub fn new(array: Array<Option<Gd<T>>>) -> Self {
+    pub fn new(array: Array<T>) -> Self {
         Self(array.upcast_any_array(), PhantomData)
     }
+}
 
+impl<T: Inherits<Resource>> ResourceList<T> {
     pub fn elements(&self) -> Fallible<Vec<Option<Gd<T>>>> {
-        let element =
-            |value: Variant| value.try_to().map_err(|_| format!("{value} is not a {}", T::class_id()).into());
+        self.elements_named(T::class_id())
+    }
+}
+
+impl<T: FromGodot> List<T> {
+    pub fn elements_named(&self, kind: impl std::fmt::Display) -> Fallible<Vec<T>> {
+        let element = |value: Variant| value.try_to().map_err(|_| format!("{value} is not a {kind}").into());
         self.0.iter_shared().map(element).collect()
     }
 }
 
-impl<T> std::fmt::Debug for ResourceList<T> {
+impl<T: Element> Default for List<T> {
+    fn default() -> Self {
+        Self::new(Array::new())
+    }
+}
+
+impl<T> PartialEq for List<T> {
+    /// An array that is assigned again may have been changed in place, so it always counts as new.
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+impl<T> std::fmt::Debug for List<T> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.0.fmt(formatter)
     }
 }
 
-impl<T> Clone for ResourceList<T> {
+impl<T> Clone for List<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone(), PhantomData)
     }
 }
 
-impl<T: Inherits<Resource>> GodotConvert for ResourceList<T> {
+impl<T: Element> GodotConvert for List<T> {
     type Via = AnyArray;
 
     fn godot_shape() -> GodotShape {
-        Array::<Option<Gd<T>>>::godot_shape()
+        Array::<T>::godot_shape()
     }
 }
 
-impl<T: Inherits<Resource>> ToGodot for ResourceList<T> {
+impl<T: Element> ToGodot for List<T> {
     type Pass = ByValue;
 
     fn to_godot(&self) -> ToArg<'_, AnyArray, ByValue> {
@@ -54,14 +76,14 @@ impl<T: Inherits<Resource>> ToGodot for ResourceList<T> {
     }
 }
 
-impl<T: Inherits<Resource>> FromGodot for ResourceList<T> {
+impl<T: Element> FromGodot for List<T> {
     fn try_from_godot(array: AnyArray) -> Result<Self, ConvertError> {
         Ok(Self(array, PhantomData))
     }
 }
 
-impl<T: Inherits<Resource>> SimpleVar for ResourceList<T> {}
-impl<T: Inherits<Resource>> Export for ResourceList<T> {}
+impl<T: Element> SimpleVar for List<T> {}
+impl<T: Element> Export for List<T> {}
 
 /// A dictionary whose keys are the names of block states.
 #[derive(Clone, Debug, GodotConvert)]

@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use strata_voxel::{VoxelPos, floor};
+use strata_voxel::{LightLevel, VoxelPos, floor};
 
 use crate::errors::Fallible;
 use crate::unbound::Argument;
@@ -26,6 +26,10 @@ pub fn dvec3(vector: Vector3) -> DVec3 {
 #[inline]
 pub fn vector3(vector: DVec3) -> Vector3 {
     Vector3::from_array(vector.as_vec3().to_array())
+}
+
+pub fn light_vector(level: Option<LightLevel>) -> Vector2i {
+    level.map_or(Vector2i::splat(-1), |level| Vector2i::new(level.sky.into(), level.block.into()))
 }
 
 /// Scripts' integers are taken whole, since gdext would abort the caller over one that does not fit.

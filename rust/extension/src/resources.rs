@@ -29,7 +29,7 @@ pub fn rewatch<T: Inherits<Resource>>(
 /// resource, and pass its changes on too.
 macro_rules! changing_setters {
     (
-        $class:ident { $($setter:ident($field:ident: $type:ident);)+ }
+        $class:ident { $($setter:ident($field:ident: $type:ty);)+ }
         $(watched { $($watcher:ident($resource:ident: $resource_class:ident);)+ })?
     ) => {
         #[godot_api]

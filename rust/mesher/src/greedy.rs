@@ -2,13 +2,25 @@
 
 use strata_voxel::{Cell, Face, Mask};
 
+use crate::QuadParts;
+
 /// Faces that point one way, and which of them may merge with the next one along u and along v.
 pub(crate) struct Faces {
-    pub visible: Mask,
-    pub joins: [Mask; 2],
+    visible: Mask,
+    joins: [Mask; 2],
 }
 
 impl Faces {
+    /// Two faces join along u or v if both are `mergeable` that way and the `same` along that axis.
+    #[inline(always)]
+    pub fn new(visible: Mask, mergeable: &[Mask; 2], same: &[Mask; 3], face: Face) -> Self {
+        let mut joins = [Mask::EMPTY; 2];
+        for ((joins, mergeable), along) in joins.iter_mut().zip(mergeable).zip(QuadParts::axes(face)) {
+            *joins = *mergeable & mergeable.looking(along, &Mask::EMPTY) & same[along.axis()];
+        }
+        Self { visible, joins }
+    }
+
     /// Calls `emit` with the lowest voxel and the size of each rectangle.
     #[inline(always)]
     pub fn merge(&mut self, face: Face, mut emit: impl FnMut(Cell, [u8; 2])) {

@@ -1,13 +1,15 @@
 //! Turns voxels into packed quads for drawing, and into boxes for physics.
 
 mod colliders;
+mod cubes;
 mod greedy;
-mod neighbourhood;
+mod liquids;
+mod models;
 mod occlusion;
 mod quad;
 mod section;
+mod smooth_light;
 
-pub use colliders::collider_boxes;
-pub use neighbourhood::Neighbourhood;
-pub use quad::{Quad, Rectangle};
-pub use section::{DRAWN_OPACITIES, SectionMesh, mesh_section};
+pub use colliders::{COLLIDER_UNITS, collider_boxes};
+pub use quad::{Corner, Extent, Quad, QuadParts};
+pub use section::{SectionMesh, mesh_section};

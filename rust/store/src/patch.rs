@@ -43,9 +43,10 @@ impl Patch {
         self.layer.is_empty() && self.wiped.is_empty()
     }
 
-    /// The smallest range of sections that holds `heights` and all that is written.
+    /// The smallest range of sections that holds `heights` and all that is written, but for air.
     pub fn heights_with(&self, heights: std::ops::Range<i32>) -> std::ops::Range<i32> {
-        let written = self.layer.sections().iter();
+        let is_solid = |&id: &BlockId| self.names.get(id as usize).is_some_and(|name| name.0 != "air");
+        let written = self.layer.sections().iter().filter(|(_, section)| section.ids().iter().any(is_solid));
         written.fold(heights, |all, &(y, _)| all.start.min(y)..all.end.max(y + 1))
     }
 

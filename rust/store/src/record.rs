@@ -1,7 +1,7 @@
 //! What is known of a column beyond what its generator makes.
 
 use rustc_hash::FxHashMap;
-use strata_voxel::{BlockTable, Column, ColumnPos, Metadata, Spot, Stroke};
+use strata_voxel::{AIR, BlockTable, Column, ColumnPos, Layer, Metadata, Spot, Stroke};
 
 use crate::{Name, Patch};
 
@@ -23,6 +23,18 @@ impl Record {
 
     pub fn has_journal(&self) -> bool {
         !self.journal.is_empty()
+    }
+
+    /// Marks with air each voxel that the edits write. The journal does not count.
+    pub fn written_voxels(&self) -> Layer {
+        let mut written = Layer::default();
+        self.edits.for_each_write(|y, stroke, _| written.paint(y, stroke, AIR));
+        written
+    }
+
+    /// The edits, and each entry of the journal.
+    pub fn patches(&self) -> impl Iterator<Item = &Patch> {
+        std::iter::once(&self.edits).chain(&self.journal)
     }
 
     /// For a loaded column, whose owner erases the metadata that this displaces.

@@ -1,6 +1,7 @@
-//! Framed blocks: the window and the lantern.
+//! Things that are made: the window, the lights and the chest.
 
-use crate::canvas::{Canvas, Ramp, from_center, inset};
+use crate::canvas::{Canvas, Ramp, SIDE, from_center, inset};
+use crate::wood;
 
 const GLASS: Ramp = Ramp(&[0x6b8f9f, 0x8db2bd, 0xaed0d6, 0xcbe3e4, 0xeef8f6]);
 const BRONZE: Ramp = Ramp(&[0x30262a, 0x43332f, 0x594334, 0x7a5836, 0xa87a3c]);
@@ -48,5 +49,38 @@ pub fn lantern() -> Canvas {
     });
     canvas.stamp(12, 8, FLAME, GLOW, 5.0);
     canvas.stamp(12, 21, BURNER, BRONZE, 0.0);
+    canvas
+}
+
+/// Bands across the whole width, so that mipmaps keep the colours of the thin stick.
+pub fn torch() -> Canvas {
+    Canvas::from_fn(|x, y| {
+        let lit_side = if x % 4 < 2 { 0.0 } else { 0.6 };
+        match y {
+            ..=15 => GLOW.shade(6.4 - lit_side),
+            16..=18 => GLOW.shade(20.0 - y as f32 - lit_side),
+            19 | 20 => BRONZE.shade(0.6 - lit_side),
+            _ => BRONZE.shade(2.8 - lit_side),
+        }
+    })
+}
+
+/// Boards in a bronze frame, with a lid.
+pub fn chest_side() -> Canvas {
+    let mut canvas = wood::planks();
+    for (x, y) in (0..SIDE).flat_map(|x| (0..SIDE).map(move |y| (x, y))) {
+        match (inset(x, y), y) {
+            (..=2, _) | (_, 13) => canvas.set(x, y, BRONZE.shade(1.0)),
+            (3 | 4, _) | (_, 12 | 14) => canvas.set(x, y, BRONZE.shade(if x + y < 31 { 3.0 } else { 2.0 })),
+            _ => canvas.darken(x, y),
+        }
+    }
+    canvas
+}
+
+pub fn chest_front() -> Canvas {
+    const LOCK: &[&str] = &[".7665.", "766654", "665543", "65..43", "65..43", "554432", ".4332."];
+    let mut canvas = chest_side();
+    canvas.stamp(13, 10, LOCK, GLOW, 0.0);
     canvas
 }

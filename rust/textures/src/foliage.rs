@@ -70,3 +70,22 @@ pub fn leaves() -> Canvas {
     }
     canvas
 }
+
+/// Blades that lean away from the middle and brighten towards their tips.
+pub fn tall_grass() -> Canvas {
+    let mut random = Random::new(7);
+    let mut canvas = Canvas::from_fn(|_, _| GRASS.translucent(3.0, 0));
+    for root in (3..SIDE - 3).step_by(2) {
+        let outwards = (root - SIDE / 2) as f32 / SIDE as f32;
+        let length = 24.0 - 24.0 * outwards.abs() - 9.0 * random.unit();
+        let (lean, tone) = (7.0 * outwards + 2.0 * random.signed(), random.signed());
+        for height in 0..length as i32 {
+            let along = height as f32 / length;
+            let x = (root + (lean * along * along).round() as i32).clamp(1, SIDE - 3);
+            for x in x..=x + i32::from(along < 0.45) {
+                canvas.set(x, SIDE - 1 - height, GRASS.shade(2.0 + 4.0 * along + tone));
+            }
+        }
+    }
+    canvas
+}

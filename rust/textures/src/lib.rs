@@ -41,13 +41,20 @@ pub enum Texture {
     Cobblestone,
     /// A faint pane in a nearly opaque frame.
     Glass,
-    /// A lantern that fills the whole face.
+    /// A stick with a flame, in the middle of the lower part.
     Torch,
+    /// A lamp that fills the whole face.
+    Lantern,
+    Lava,
+    /// A cut-out of upright blades.
+    TallGrass,
+    ChestSide,
+    ChestFront,
 }
 
 impl Texture {
     /// Every texture, in the order of declaration.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 21] = [
         Self::Stone,
         Self::Dirt,
         Self::GrassTop,
@@ -64,6 +71,11 @@ impl Texture {
         Self::Cobblestone,
         Self::Glass,
         Self::Torch,
+        Self::Lantern,
+        Self::Lava,
+        Self::TallGrass,
+        Self::ChestSide,
+        Self::ChestFront,
     ];
 
     /// Returns [`SIZE`] x [`SIZE`] pixels of sRGB RGBA8 with straight alpha, top row first.
@@ -84,7 +96,12 @@ impl Texture {
             Self::Bricks => masonry::bricks(),
             Self::Cobblestone => masonry::cobblestone(),
             Self::Glass => fixtures::glass(),
-            Self::Torch => fixtures::lantern(),
+            Self::Torch => fixtures::torch(),
+            Self::Lantern => fixtures::lantern(),
+            Self::Lava => water::lava(),
+            Self::TallGrass => foliage::tall_grass(),
+            Self::ChestSide => fixtures::chest_side(),
+            Self::ChestFront => fixtures::chest_front(),
         };
         canvas.into_bytes()
     }

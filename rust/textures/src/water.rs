@@ -1,4 +1,4 @@
-//! Water, liquid and frozen.
+//! Water, snow and lava.
 
 use crate::canvas::{Canvas, Ramp};
 use crate::cells::Cells;
@@ -7,6 +7,7 @@ use crate::random::Random;
 
 const WATER: Ramp = Ramp(&[0x28648f, 0x2a6a94, 0x2d7199, 0x347b9f, 0x4289a8, 0x5899b3]);
 const WATER_ALPHA: u8 = 225;
+const LAVA: Ramp = Ramp(&[0x7a1c10, 0xa82a10, 0xcf4210, 0xe86614, 0xf79222, 0xffc445]);
 const SNOW: Ramp = Ramp(&[0xc4cfe0, 0xcdd7e5, 0xd5dee9, 0xdce3ec, 0xe3e8ee, 0xf1f3f3]);
 
 /// A wavering net of light, broken up so that a lake does not look paved.
@@ -35,4 +36,12 @@ pub fn snow() -> Canvas {
         canvas.set(x, y, SNOW.shade(5.0));
     }
     canvas
+}
+
+/// Darker plates of crust with glowing seams.
+pub fn lava() -> Canvas {
+    let mut random = Random::new(91);
+    let plates = Cells::new(&mut random, 4, 4, 0.4);
+    let heat = Noise::new(&mut random, 6, 6);
+    Canvas::from_fn(|x, y| LAVA.shade(4.4 - 5.0 * plates.at(x, y).margin + 0.9 * heat.at(x, y)))
 }

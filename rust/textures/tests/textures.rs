@@ -38,10 +38,10 @@ fn textures_are_full_size_distinct_and_repeatable() {
 }
 
 #[test]
-fn only_water_leaves_and_glass_let_light_through() {
+fn only_water_plants_and_glass_let_light_through() {
     for texture in Texture::ALL {
         let is_opaque = pixels(texture).iter().all(|pixel| pixel[3] == 255);
-        assert_eq!(is_opaque, !matches!(texture, Water | Leaves | Glass), "{texture:?}");
+        assert_eq!(is_opaque, !matches!(texture, Water | Leaves | Glass | TallGrass), "{texture:?}");
     }
 }
 

@@ -51,6 +51,14 @@ impl Column {
         &mut self.sections[(y - self.base) as usize]
     }
 
+    /// Drops sections, or adds some of air.
+    pub fn set_heights(&mut self, heights: Range<i32>) {
+        if heights != self.heights() {
+            (self.sections, self.base) =
+                (heights.clone().map(|y| self.section(y).clone()).collect(), heights.start);
+        }
+    }
+
     pub fn tidy(&mut self) {
         self.sections.iter_mut().for_each(Section::tidy);
     }

@@ -221,6 +221,13 @@ impl Face {
         Self::ALL[self as usize ^ 1]
     }
 
+    /// Right and up in a texture that is seen from outside.
+    pub fn texture_axes(self) -> [IVec3; 2] {
+        let normal = self.normal();
+        let up = if self.axis() == 1 { IVec3::NEG_Z * normal.y } else { IVec3::Y };
+        [up.cross(normal), up]
+    }
+
     #[inline]
     pub const fn normal(self) -> IVec3 {
         [IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y, IVec3::NEG_Z, IVec3::Z][self as usize]

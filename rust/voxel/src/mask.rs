@@ -27,6 +27,12 @@ impl Cell {
         Self { row: (x * 16 + z) as u8, y: y as u8 }
     }
 
+    /// From the section's corner.
+    #[inline(always)]
+    pub fn offset(self) -> IVec3 {
+        IVec3::new((self.row / 16).into(), self.y.into(), (self.row % 16).into())
+    }
+
     #[inline(always)]
     pub fn of(pos: VoxelPos) -> Self {
         let local = pos.0 & 15;
@@ -117,6 +123,33 @@ impl Mask {
                 used &= used - 1;
             }
         }
+    }
+
+    /// Calls `visit` with each voxel whose bit is set.
+    #[inline(always)]
+    pub fn for_each_cell(mut self, mut visit: impl FnMut(Cell)) {
+        self.for_each_used_row(
+            #[inline(always)]
+            |mask, row| {
+                let mut bits = mask.0[row];
+                while bits != 0 {
+                    visit(Cell { row: row as u8, y: bits.trailing_zeros() as u8 });
+                    bits &= bits - 1;
+                }
+            },
+        );
+    }
+
+    /// The smallest box around the set bits, relative to the section's corner.
+    pub fn bounds(&self) -> Option<VoxelBox> {
+        let any = |rows: &[u16; 16]| rows.iter().fold(0, |any, row| any | row);
+        let used = |rows: [u16; 16]| !u16x16::from_array(rows).simd_eq(u16x16::ZERO).to_bitmask() as u16;
+        let by_z = self.slices().iter().fold([0; 16], |any, rows| std::array::from_fn(|z| any[z] | rows[z]));
+        let axes = [used(self.slices().each_ref().map(any)), any(&by_z), used(by_z)];
+        (axes[1] != 0).then(|| VoxelBox {
+            min: axes.map(|bits| bits.trailing_zeros() as i32).into(),
+            max: axes.map(|bits| 16 - bits.leading_zeros() as i32).into(),
+        })
     }
 
     /// For each voxel, the bit of its neighbour past `face`. `outside` is the section on that side.

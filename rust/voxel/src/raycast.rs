@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::{BlockId, Cell, ReadVoxels, VoxelPos, WORLD_LIMIT, floor};
+use crate::{BlockBox, BlockId, BlockTable, Cell, ReadVoxels, VoxelPos, WORLD_LIMIT, floor};
 
 /// Longer rays end here.
 pub const MAX_RAY_LENGTH: f64 = 65_536.0;
@@ -28,6 +28,49 @@ pub struct Hit {
 impl Ray {
     /// The first voxel whose id passes `stops`. The ray goes through what is not loaded.
     pub fn cast(&self, voxels: &impl ReadVoxels, stops: impl Fn(BlockId) -> bool) -> Option<Hit> {
+        self.first(voxels, stops, Some)
+    }
+
+    /// The first box of a block whose collision mask shares a bit with `mask`.
+    pub fn cast_at_blocks(&self, voxels: &impl ReadVoxels, blocks: &BlockTable, mask: u32) -> Option<Hit> {
+        let refine = |entry: Hit| {
+            if blocks.traits(entry.block).fills_voxel {
+                return Some(entry);
+            }
+            let hits = blocks.boxes(entry.block).iter().filter_map(|part| self.hit_box(entry, part));
+            hits.filter(|hit| hit.distance <= self.max_distance)
+                .min_by(|a, b| a.distance.total_cmp(&b.distance))
+        };
+        self.first(voxels, |id| blocks.stops_ray(id, mask), refine)
+    }
+
+    /// `entry` is where the ray comes into the box's voxel.
+    #[cold]
+    fn hit_box(&self, entry: Hit, part: &BlockBox) -> Option<Hit> {
+        let origin = self.origin - entry.voxel.0.as_dvec3();
+        let (mut hit, mut exit) = (entry, f64::INFINITY);
+        for axis in 0..3 {
+            let (walls, direction) = ([part.min[axis], part.max[axis]].map(f64::from), self.direction[axis]);
+            if direction == 0.0 {
+                (walls[0]..walls[1]).contains(&origin[axis]).then_some(())?;
+                continue;
+            }
+            let [a, b] = walls.map(|wall| (wall - origin[axis]) * direction.recip());
+            if a.min(b) > hit.distance {
+                (hit.distance, hit.normal) = (a.min(b), IVec3::AXES[axis] * -direction.signum() as i32);
+            }
+            exit = exit.min(a.max(b));
+        }
+        (hit.distance <= exit).then_some(hit)
+    }
+
+    #[inline(always)]
+    fn first(
+        &self,
+        voxels: &impl ReadVoxels,
+        stops: impl Fn(BlockId) -> bool,
+        refine: impl Fn(Hit) -> Option<Hit>,
+    ) -> Option<Hit> {
         if self.origin.abs().max_element() > f64::from(WORLD_LIMIT) {
             return None;
         }
@@ -43,13 +86,15 @@ impl Ray {
             };
             while walk.distance <= limit {
                 let block = section.get(Cell::of(walk.voxel()));
-                if stops(block) {
-                    return Some(Hit {
+                if stops(block)
+                    && let Some(hit) = refine(Hit {
                         voxel: walk.voxel(),
                         block,
                         normal: walk.normal(),
                         distance: walk.distance,
-                    });
+                    })
+                {
+                    return Some(hit);
                 } else if walk.step() {
                     break;
                 }

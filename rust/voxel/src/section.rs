@@ -149,6 +149,16 @@ impl Section {
         same
     }
 
+    /// The voxels for which `key` gives something else here than in `other`.
+    pub fn differences<K: PartialEq>(&self, other: &Self, key: impl Fn(BlockId) -> K) -> Mask {
+        let (other, mut differing) = (other.unpacked(), Mask::EMPTY);
+        self.for_each_id(|id, voxels| {
+            let own = key(id);
+            differing = differing | (*voxels & other.mask_where(|theirs| key(theirs) != own));
+        });
+        differing
+    }
+
     /// Calls `visit` with each id in use and its voxels.
     pub fn for_each_id(&self, mut visit: impl FnMut(BlockId, &Mask)) {
         self.palette().used_entries().for_each(|(id, voxels)| visit(id, &voxels));

@@ -9,7 +9,7 @@ use std::task::Waker;
 
 use binary_greedy_meshing as peer;
 use glam::IVec3;
-use strata_mesher::{Neighbourhood, mesh_section};
+use strata_mesher::mesh_section;
 use strata_voxel::*;
 use strata_worldgen::*;
 
@@ -53,7 +53,7 @@ fn strata(terrain: &Terrain, blocks: &BlockTable) -> (f64, usize) {
     let (duration, quads) = support::time(|| {
         AREA.sections().zip(&raw).for_each(|(pos, rows)| grid[index(pos.0)] = Section::from_rows(rows));
         let mesh = |pos: SectionPos| {
-            mesh_section(&Neighbourhood::new(|offset| &grid[index(pos.0 + offset)]), blocks)
+            mesh_section(&Neighbourhood::new(|offset| &grid[index(pos.0 + offset)]), &Light::DAYLIGHT, blocks)
         };
         AREA.sections().map(|pos| mesh(pos).quad_count()).sum()
     });

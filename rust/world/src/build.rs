@@ -3,45 +3,46 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use strata_mesher::{Neighbourhood, SectionMesh, collider_boxes, mesh_section};
-use strata_voxel::{AIR, BlockTable, ColumnPos, Section, SharedColumn, VoxelBox};
+use strata_mesher::{SectionMesh, collider_boxes, mesh_section};
+use strata_voxel::{AIR, BlockTable, ColumnPos, VoxelBox};
 
+use crate::lighting::Snapshot;
 use crate::live::Ticket;
+use crate::rebuilding::Stale;
 use crate::state::State;
 
 pub(crate) struct Order {
     column: ColumnPos,
     ticket: Ticket,
     blocks: Arc<BlockTable>,
-    /// In the order of [`ColumnPos::around`]. Past the bounds there is none.
-    around: Vec<Option<SharedColumn>>,
-    /// Of the sections to mesh.
-    pub heights: Vec<i32>,
+    around: Snapshot,
+    /// Of the sections to mesh. One that comes with a fingerprint is meshed only if its light has another.
+    pub heights: Vec<(i32, Option<u64>)>,
     wants_colliders: bool,
 }
 
 pub(crate) struct Built {
     pub column: ColumnPos,
     pub ticket: Ticket,
-    pub meshes: Vec<(i32, SectionMesh)>,
+    /// Each with its height, and the fingerprint of its light.
+    pub meshes: Vec<(i32, SectionMesh, u64)>,
     pub colliders: Option<Vec<Vec<VoxelBox>>>,
 }
 
 impl Order {
     pub fn build(self) -> Built {
-        let mesh = |&y: &i32| {
-            let sections = Neighbourhood::new(|offset| {
-                let column = &self.around[(4 + 3 * offset.x + offset.z) as usize];
-                column.as_ref().map_or(Section::AIR, |column| column.section(y + offset.y))
-            });
-            (y, mesh_section(&sections, &self.blocks))
+        let mesh = |&(y, known): &(i32, Option<u64>)| {
+            let light = self.around.light(y, &self.blocks);
+            let fingerprint = light.fingerprint();
+            (known != Some(fingerprint))
+                .then(|| (y, mesh_section(&self.around.sections(y), &light, &self.blocks), fingerprint))
         };
-        let own = self.around[4].as_ref().filter(|_| self.wants_colliders);
+        let own = self.around.middle().filter(|_| self.wants_colliders);
         let colliders = own.map(|column| collider_boxes(column, &self.blocks));
         Built {
             column: self.column,
             ticket: self.ticket,
-            meshes: self.heights.iter().map(mesh).collect(),
+            meshes: self.heights.iter().filter_map(mesh).collect(),
             colliders,
         }
     }
@@ -78,7 +79,7 @@ impl State {
                 column.has_unordered_sections = false;
                 for (y, section) in column.voxels.heights().zip(&mut column.sections) {
                     let is_new = section.exposed && !std::mem::replace(&mut section.ordered, true);
-                    heights.extend((is_new && !column.voxels.section(y).is_only(AIR)).then_some(y));
+                    heights.extend((is_new && !column.voxels.section(y).is_only(AIR)).then_some((y, None)));
                 }
             }
             let wants_colliders = column.lacks_colliders();
@@ -90,20 +91,22 @@ impl State {
     }
 
     /// Orders again whichever of these sections, and of the column's colliders, the scene has or is getting.
-    pub fn reorder(&mut self, pos: ColumnPos, mut heights: Vec<i32>, was_edited: bool) -> Option<Order> {
+    pub fn reorder(&mut self, pos: ColumnPos, stale: Stale) -> Option<Order> {
         let ticket = self.next_ticket();
         let column = self.columns.get_mut(&pos)?;
         column.bytes = column.voxels.bytes();
         let is_drawn = column.drawn_since.is_some();
+        let relit = stale.relit.into_iter().map(|y| (y, column.section(y).and_then(|section| section.light)));
+        let mut heights: Vec<_> = stale.reshaped.into_iter().map(|y| (y, None)).chain(relit).collect();
         heights.sort_unstable();
-        heights.dedup();
-        heights.retain(|&y| {
+        heights.dedup_by_key(|(y, _)| *y);
+        heights.retain(|&(y, _)| {
             let section = column.section_mut(y).filter(|section| is_drawn && section.exposed);
             section.map(|section| section.ordered = true).is_some()
         });
         column.has_unordered_sections =
             column.sections.iter().any(|section| section.exposed && !section.ordered);
-        let wants_colliders = was_edited && column.colliders.is_some();
+        let wants_colliders = stale.colliders && column.colliders.is_some();
         self.order(pos, ticket, heights, wants_colliders)
     }
 
@@ -111,7 +114,7 @@ impl State {
         &mut self,
         pos: ColumnPos,
         ticket: Ticket,
-        heights: Vec<i32>,
+        heights: Vec<(i32, Option<u64>)>,
         wants_colliders: bool,
     ) -> Option<Order> {
         let column = self.columns.get_mut(&pos).filter(|_| wants_colliders || !heights.is_empty())?;
@@ -119,13 +122,11 @@ impl State {
         if wants_colliders {
             column.colliders = Some(ticket);
         }
-        let around =
-            pos.around(1).map(|near| self.columns.get(&near).map(|column| column.voxels.clone())).collect();
         Some(Order {
             column: pos,
             ticket,
             blocks: self.settings.blocks.clone(),
-            around,
+            around: self.snapshot(pos),
             heights,
             wants_colliders,
         })

@@ -25,7 +25,8 @@ pub enum Event {
     Rebuilt(Vec<(SectionPos, SectionMesh)>),
     /// Removes every mesh of the column.
     Undraw(ColumnPos),
-    /// Replaces the column's colliders with these groups of boxes, whose x and z count from its corner.
+    /// Replaces the column's colliders with these groups of boxes, which are in `COLLIDER_UNITS` and whose x
+    /// and z count from its corner.
     Colliders(ColumnPos, Vec<Vec<VoxelBox>>),
     RemoveColliders(ColumnPos),
 }
@@ -161,8 +162,9 @@ impl State {
         else {
             return Vec::new();
         };
-        let current = meshes.into_iter().filter_map(|(y, mesh)| {
-            column.section_mut(y).filter(|section| section.delivered < ticket)?.delivered = ticket;
+        let current = meshes.into_iter().filter_map(|(y, mesh, light)| {
+            let section = column.section_mut(y).filter(|section| section.delivered < ticket)?;
+            (section.delivered, section.light) = (ticket, Some(light));
             Some((built.column.section(y), mesh))
         });
         current.collect()

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use strata_store::{Batch, Names, Patch, Record, names_of};
-use strata_voxel::{BlockId, BlockTable, Column, ColumnPos, SectionPos, SharedColumn, Stroke};
+use strata_voxel::{BlockId, BlockTable, Column, ColumnPos, Layer, SectionPos, SharedColumn, Stroke};
 
 #[derive(Default)]
 pub(crate) struct Edits {
@@ -112,16 +112,25 @@ impl Edits {
         }
         let had_journal = record.has_journal();
         if record.has_edits() {
-            record.apply(SharedColumn::make_mut(column), blocks);
+            let column = SharedColumn::make_mut(column);
+            column.set_heights(record.patches().fold(column.heights(), |all, patch| patch.heights_with(all)));
+            record.apply(column, blocks);
         }
         (record, had_journal)
     }
 
-    /// [`Self::apply`], for a column that becomes live.
-    pub fn load(&mut self, pos: ColumnPos, column: &mut SharedColumn, saved: Saved, blocks: &BlockTable) {
+    /// [`Self::apply`], for a column that becomes live. Returns the voxels that were ever edited.
+    pub fn load(
+        &mut self,
+        pos: ColumnPos,
+        column: &mut SharedColumn,
+        saved: Saved,
+        blocks: &BlockTable,
+    ) -> Layer {
         let Saved { source, has_terrain, was_visited, .. } = saved;
         let generated = (source != Source::NoFile && !has_terrain).then(|| column.clone());
         let (mut record, had_journal) = self.apply(pos, column, saved, blocks);
+        let edited = record.written_voxels();
         let (lacks_terrain, has_edits) = (record.terrain.is_none(), record.has_edits());
         if had_journal && source != Source::UnreadableFile {
             record.replaces = source == Source::File;
@@ -137,6 +146,7 @@ impl Edits {
         if !(was_visited || self.sealed.visited.contains(pos) || self.recent.visited.contains(pos)) {
             self.unannounced.insert(pos);
         }
+        edited
     }
 
     fn keep(&mut self, pos: ColumnPos, generated: &Column) {

@@ -1,6 +1,8 @@
 //! A loaded column, and how much of it the scene has.
 
-use strata_voxel::SharedColumn;
+use std::sync::Arc;
+
+use strata_voxel::{AIR, BlockTable, Layer, SharedColumn, SkyHeights};
 
 use crate::plan::{Demand, Needs};
 use crate::sight::Reached;
@@ -17,11 +19,29 @@ pub(crate) struct LiveSection {
     /// Whether a mesh was ordered since the column was last undrawn.
     pub ordered: bool,
     pub delivered: Ticket,
+    /// The fingerprint of the light in the mesh that the scene has.
+    pub light: Option<u64>,
+}
+
+impl LiveSection {
+    /// For sections that are drawn whether or not the flood of sight gets there.
+    pub fn in_the_open() -> Self {
+        Self { reached: Reached::All, exposed: true, ..Self::default() }
+    }
 }
 
 pub(crate) struct LiveColumn {
     pub voxels: SharedColumn,
     pub bytes: usize,
+    /// Counts the strokes painted since it was loaded.
+    pub writes: u64,
+    /// The voxels before the edits that no rebuild has taken up yet. Builds use these, so that the difference is all
+    /// that a rebuild has to catch up on.
+    pub before_edits: Option<SharedColumn>,
+    /// Marks with any id the voxels that were ever edited, near which liquids may flow.
+    pub edited: Layer,
+    /// Of [`Self::shown_voxels`].
+    pub sky: Arc<SkyHeights>,
     pub sections: Box<[LiveSection]>,
     pub demand: Demand,
     pub loaded_at: Ticket,
@@ -35,8 +55,12 @@ pub(crate) struct LiveColumn {
 }
 
 impl LiveColumn {
-    pub fn new(voxels: SharedColumn, demand: Demand, loaded_at: Ticket) -> Self {
+    pub fn new(voxels: SharedColumn, demand: Demand, loaded_at: Ticket, blocks: &BlockTable) -> Self {
         Self {
+            writes: 0,
+            sky: Arc::new(SkyHeights::of(&voxels, blocks)),
+            before_edits: None,
+            edited: Layer::default(),
             bytes: voxels.bytes(),
             sections: vec![LiveSection::default(); voxels.heights().len()].into(),
             voxels,
@@ -60,6 +84,23 @@ impl LiveColumn {
         self.sections.get_mut((y - self.voxels.heights().start) as usize)
     }
 
+    /// Makes room for something that is built above or below the column.
+    #[cold]
+    pub fn grow_to(&mut self, y: i32) {
+        let old = self.voxels.heights();
+        SharedColumn::make_mut(&mut self.voxels).set_heights(old.start.min(y)..old.end.max(y + 1));
+        let added = |count: i32| vec![LiveSection::in_the_open(); count.max(0) as usize];
+        self.sections = [&added(old.start - y)[..], &self.sections, &added(y + 1 - old.end)].concat().into();
+    }
+
+    pub fn has_faces(&self, y: i32) -> bool {
+        self.section(y).is_some_and(|section| section.exposed) && !self.voxels.section(y).is_only(AIR)
+    }
+
+    pub fn shown_voxels(&self) -> &SharedColumn {
+        self.before_edits.as_ref().unwrap_or(&self.voxels)
+    }
+
     pub fn lacks_meshes(&self, draw_limit: u16) -> bool {
         match self.drawn_since {
             Some(_) => self.has_unordered_sections,
@@ -80,7 +121,7 @@ impl LiveColumn {
     pub fn undraw(&mut self) -> bool {
         let was_drawn = self.drawn_since.take().is_some();
         if was_drawn {
-            self.sections.iter_mut().for_each(|section| section.ordered = false);
+            self.sections.iter_mut().for_each(|section| (section.ordered, section.light) = (false, None));
         }
         was_drawn
     }

@@ -8,6 +8,9 @@ use crate::live::LiveColumn;
 use crate::plan::{Needs, Plan};
 use crate::state::{Settings, State};
 
+/// How far above and below the generator's columns one can build, in voxels.
+const BUILDING_MARGIN: i32 = 16_384;
+
 impl State {
     /// Starts again with other settings. Edits stay.
     pub fn reset(&mut self, settings: Settings) {
@@ -17,7 +20,9 @@ impl State {
         self.edits.use_blocks(&settings.blocks);
         self.saving.reset(settings.pipeline.as_deref());
         let generated = settings.pipeline.as_ref().map(|pipeline| pipeline.area());
-        self.area = generated.map_or(VoxelBox::default(), |area| area.intersection(settings.bounds));
+        self.area = generated
+            .map_or(VoxelBox::default(), |area| area.grown(BUILDING_MARGIN).intersection(settings.bounds));
+        self.generated_heights = generated.unwrap_or_default().section_heights();
         self.settings = settings;
         (self.plan, self.plan_is_stale, self.missing) = (Plan::default(), true, 0);
         (self.draw_limit, self.reported_retry) = (None, false);
@@ -78,18 +83,28 @@ impl State {
         if !demand.needs.contains(Needs::VOXELS) || self.columns.contains_key(&pos) {
             return;
         }
-        self.edits.load(pos, &mut column, saved, &self.settings.blocks);
-        let column = LiveColumn::new(self.clipped(pos, column), demand, self.next_ticket());
+        let edited = self.edits.load(pos, &mut column, saved, &self.settings.blocks);
+        let (voxels, ticket) = (self.clipped(pos, column), self.next_ticket());
+        let column = LiveColumn { edited, ..LiveColumn::new(voxels, demand, ticket, &self.settings.blocks) };
         self.columns.insert(pos, column);
         self.missing -= 1;
         // Whether it is the first time is settled on delivery.
         self.outbox.notify(Event::Loaded { column: pos, first_time: false });
 
         self.let_sky_in(pos);
+        self.resume_flow(pos);
         pos.around(1).for_each(|near| self.queue_build(near));
     }
 
     pub fn clipped(&self, pos: ColumnPos, mut column: SharedColumn) -> SharedColumn {
+        // A save may come from a generator whose columns lay elsewhere.
+        let (own, generated, buildable) =
+            (column.heights(), &self.generated_heights, self.area.section_heights());
+        let kept = own.start.max(buildable.start).min(generated.start)
+            ..own.end.min(buildable.end).max(generated.end);
+        if kept != own {
+            SharedColumn::make_mut(&mut column).set_heights(kept);
+        }
         for y in column.heights() {
             let whole = pos.section(y).area();
             let inside = whole.intersection(self.area);

@@ -6,7 +6,7 @@ use strata_voxel::{
     AIR, BlockTable, Cell, ColumnPos, Face, Mask, Section, SectionPos, SharedColumn, Stroke, VoxelPos, flood,
 };
 
-use crate::live::LiveColumn;
+use crate::live::{LiveColumn, LiveSection};
 use crate::state::State;
 
 /// Which of a section's open voxels the flood has reached.
@@ -45,11 +45,14 @@ impl State {
     /// Starts the flood in a column that was just loaded.
     pub fn let_sky_in(&mut self, pos: ColumnPos) {
         let Some(column) = self.columns.get_mut(&pos) else { return };
-        let heights = column.voxels.heights();
+        // What is built above or below the generator's sections is always drawn.
+        let heights = self.generated_heights.clone();
         let is_seen = |&y: &i32| self.settings.mesh_everything || column.voxels.section(y).is_only(AIR);
         let sky = heights.clone().rev().take_while(is_seen).last().unwrap_or(heights.end);
-        for section in &mut column.sections[(sky - heights.start) as usize..] {
-            (section.reached, section.exposed) = (Reached::All, true);
+        for (y, section) in column.voxels.heights().zip(&mut column.sections) {
+            if !(heights.start..sky).contains(&y) {
+                *section = LiveSection::in_the_open();
+            }
         }
         // Sections that nothing reaches yet are checked when something does.
         let mut reached_beside = vec![false; heights.len()];
@@ -58,7 +61,9 @@ impl State {
                 reached_beside.iter_mut().for_each(|reached| *reached |= !self.area.touches_column(side));
                 continue;
             };
-            for (reached, section) in reached_beside.iter_mut().zip(&neighbour.sections) {
+            for (reached, section) in
+                reached_beside.iter_mut().zip(heights.clone().filter_map(|y| neighbour.section(y)))
+            {
                 *reached |= !matches!(section.reached, Reached::Nothing);
             }
             self.sight_queue
@@ -78,7 +83,7 @@ impl State {
     pub fn set_seen_from_below(&mut self, seen: bool) {
         if !std::mem::replace(&mut self.seen_from_below, seen) && seen {
             let bottoms: Vec<_> =
-                self.columns.iter().map(|(pos, column)| pos.section(column.voxels.heights().start)).collect();
+                self.columns.keys().map(|pos| pos.section(self.generated_heights.start)).collect();
             bottoms.into_iter().for_each(|pos| self.queue_sight_check(pos));
         }
     }
@@ -130,9 +135,10 @@ impl State {
         let Some(column) = self.columns.get(&pos.column()) else {
             return (!self.area.touches_column(pos.column())).then_some(Mask::FULL);
         };
-        match column.section(pos.0.y) {
-            Some(_) => column.reached(pos.0.y, &self.settings.blocks),
-            None => (self.seen_from_below || pos.0.y >= column.voxels.heights().end).then_some(Mask::FULL),
+        if self.generated_heights.contains(&pos.0.y) {
+            column.reached(pos.0.y, &self.settings.blocks)
+        } else {
+            (self.seen_from_below || pos.0.y >= self.generated_heights.end).then_some(Mask::FULL)
         }
     }
 

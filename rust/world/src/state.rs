@@ -5,12 +5,14 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use strata_sim::Flow;
 use strata_voxel::{BlockTable, ColumnPos, SectionPos, VoxelBox};
 use strata_worldgen::{Pipeline, Scheduler};
 
 use crate::delivery::Outbox;
 use crate::editing::Changes;
 use crate::edits::Edits;
+use crate::lighting::LightCache;
 use crate::live::{LiveColumn, Ticket};
 use crate::plan::{Interests, Needs, Plan};
 use crate::saving::Saving;
@@ -35,6 +37,7 @@ pub struct Statistics {
     pub pending_jobs: usize,
     pub loaded_columns: usize,
     pub edited_columns: usize,
+    pub flowing_voxels: usize,
     pub voxel_bytes: usize,
     pub cache_bytes: usize,
 }
@@ -42,8 +45,10 @@ pub struct Statistics {
 #[derive(Default)]
 pub(crate) struct State {
     pub settings: Settings,
-    /// The bounds, cut to the generator's height.
+    /// The bounds, cut to the heights at which one can build.
     pub area: VoxelBox,
+    /// Of the generator's sections.
+    pub generated_heights: std::ops::Range<i32>,
     /// `None` once generation has stopped for good.
     pub scheduler: Option<Arc<Scheduler>>,
     pub reported_retry: bool,
@@ -64,6 +69,8 @@ pub(crate) struct State {
     pub edits: Edits,
     pub saving: Saving,
     pub changes: Changes,
+    pub lights: LightCache,
+    pub flow: Flow,
 
     pub sight_queue: VecDeque<SectionPos>,
     pub seen_from_below: bool,
@@ -104,6 +111,7 @@ impl State {
             pending_jobs: self.pending_jobs(),
             loaded_columns: self.columns.len(),
             edited_columns: self.edits.column_count(),
+            flowing_voxels: self.flow.moving_voxels(),
             voxel_bytes: self.columns.values().map(|column| column.bytes).sum(),
             cache_bytes: self.scheduler.as_ref().map_or(0, |scheduler| scheduler.cached_bytes()),
         }

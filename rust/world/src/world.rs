@@ -67,10 +67,18 @@ impl World {
         let changed = interests != state.interests;
         state.interests = interests;
         state.plan_is_stale |= changed;
-        let bottom = state.area.min.y;
+        let bottom = state.area.min.y.max(state.generated_heights.start * strata_voxel::EDGE);
         state.set_seen_from_below(viewers.iter().any(|viewer| viewer.draws && viewer.eye.0.y < bottom));
         self.unlock(state);
         changed
+    }
+
+    /// Lets liquids flow for this long. With `None`, they forget what they were doing.
+    pub fn flow(&self, time: Option<Duration>) {
+        match time {
+            Some(time) => self.voxels().flow(time),
+            None => self.state.lock().flow = Default::default(),
+        }
     }
 
     /// Rebuilds what was edited and what the viewers have walked in on. Call it once a frame.

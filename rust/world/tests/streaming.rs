@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use glam::IVec3;
-use strata_mesher::{Neighbourhood, Rectangle, collider_boxes, mesh_section};
+use strata_mesher::{COLLIDER_UNITS, QuadParts, collider_boxes, mesh_section};
 use strata_voxel::*;
 use strata_world::*;
 use support::*;
@@ -25,7 +25,9 @@ fn sealed_cave() -> Settings {
 fn flat_ground_meshes_one_section_a_column_and_an_island_is_drawn() {
     let scene = Scene::new(settings(&[(Shape::Box(cuboid([2, 40, 2], [9, 44, 9])), STONE)]));
     let other: Vec<_> = scene.meshes.iter().filter(|(pos, _)| pos.0.y != -1).collect();
-    assert!(matches!(other[..], [(pos, mesh)] if pos.0 == IVec3::new(0, 2, 0) && mesh.quad_count() == 6));
+    assert!(
+        matches!(other[..], [(pos, mesh)] if pos.0 == IVec3::new(0, 2, 0) && mesh.0[0].1.iter().map(|&quad| QuadParts::from(quad).face).collect::<HashSet<_>>().len() == 6)
+    );
     assert!(scene.world.is_meshed(cuboid([-30, -64, 0], [50, 200, 9])));
     assert!(!scene.world.is_meshed(cuboid([0, 0, 0], [200, 0, 0])));
 }
@@ -42,7 +44,9 @@ fn a_cave_with_a_mouth_or_a_window_is_drawn_to_its_far_end() {
 fn a_sealed_cave_has_a_floor_but_no_mesh_until_it_is_dug_into() {
     let mut scene = Scene::new(sealed_cave());
     assert!(!scene.shows(CAVE));
-    assert!(scene.colliders[&ColumnPos::new(0, 0)].concat().iter().any(|area| area.max.y == -44));
+    assert!(
+        scene.colliders[&ColumnPos::new(0, 0)].concat().iter().any(|area| area.max.y == -44 * COLLIDER_UNITS)
+    );
 
     // The shaft enters the cave's section, and stops one voxel short of the cave.
     scene.world.voxels().fill(&hollow([-20, -36, 4], [-20, 0, 4]).0, AIR);
@@ -67,7 +71,7 @@ fn bounds_get_walls_and_the_underside_shows_from_below() {
     assert_eq!(scene.world.statistics().loaded_columns, 6);
     assert_eq!(scene.world.voxels().voxel(VoxelPos::new(21, -20, 0)), Some(AIR));
     let faces = |scene: &Scene, pos: SectionPos| -> HashSet<_> {
-        scene.meshes[&pos].0[0].iter().map(|&quad| Rectangle::from(quad).face).collect()
+        scene.meshes[&pos].0[0].1.iter().map(|&quad| QuadParts::from(quad).face).collect()
     };
     assert_eq!(faces(&scene, ColumnPos::new(-1, -1).section(-2)), HashSet::from([Face::West, Face::North]));
 
@@ -139,16 +143,32 @@ fn after_random_play_the_scene_matches_a_map_of_voxels_and_lacks_no_visible_face
         for pos in settings.bounds.voxels() {
             assert_eq!(voxels.voxel(pos), Some(model.get(&pos).copied().unwrap_or((pos.0.y < -8).into())));
         }
+        let column_at = |pos: ColumnPos| {
+            let mut column = Column::new(-4..4);
+            (-4..4).for_each(|y| {
+                *column.section_mut(y) = voxels.section(pos.section(y)).unwrap_or(Section::AIR).clone()
+            });
+            column
+        };
         for (&pos, mesh) in &scene.meshes {
             let sections = Neighbourhood::new(|offset| {
                 voxels.section(SectionPos(pos.0 + offset)).unwrap_or(Section::AIR)
             });
-            assert_eq!(*mesh, mesh_section(&sections, &settings.blocks), "{pos:?} with seed {seed}");
+            let skies: Vec<_> = pos
+                .column()
+                .around(1)
+                .map(|near| SkyHeights::of(&column_at(near), &settings.blocks))
+                .collect();
+            let light = Light::compute(
+                &sections,
+                &std::array::from_fn(|index| &skies[index]),
+                pos.corner().0.y,
+                &settings.blocks,
+            );
+            assert_eq!(*mesh, mesh_section(&sections, &light, &settings.blocks), "{pos:?} with seed {seed}");
         }
         for pos in settings.bounds.columns() {
-            let mut column = Column::new(-4..4);
-            (-4..4).for_each(|y| *column.section_mut(y) = voxels.section(pos.section(y)).unwrap().clone());
-            assert_eq!(scene.colliders[&pos], collider_boxes(&column, &settings.blocks));
+            assert_eq!(scene.colliders[&pos], collider_boxes(&column_at(pos), &settings.blocks));
         }
         let searched =
             VoxelBox { min: settings.bounds.min - IVec3::new(1, 0, 1), max: settings.bounds.max + 1 };

@@ -3,12 +3,16 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2D};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use strata_textures::{SIZE, Texture};
 
 use super::VoxelBlockType;
+use crate::collections::{List, States};
 
-/// Worlds depend on the order and the priorities, so new types go at the end.
-const TYPES: [(&str, Texture, &[&str]); 14] = [
+const BUILDING: &[&str] = &["building"];
+
+/// Scripts may depend on the ids, and worlds on the priorities, so new types go at the end.
+const TYPES: &[(&str, Texture, &[&str])] = &[
     ("stone", Texture::Stone, &[]),
     ("dirt", Texture::Dirt, &[]),
     ("grass", Texture::GrassSide, &[]),
@@ -16,50 +20,104 @@ const TYPES: [(&str, Texture, &[&str]); 14] = [
     ("water", Texture::Water, &["water"]),
     ("log", Texture::LogSide, &["vegetation"]),
     ("leaves", Texture::Leaves, &["vegetation"]),
-    ("glass", Texture::Glass, &["building"]),
-    ("torch", Texture::Torch, &[]),
+    ("glass", Texture::Glass, BUILDING),
+    ("torch", Texture::Torch, &["washable"]),
     ("gravel", Texture::Gravel, &["road"]),
     ("snow", Texture::Snow, &[]),
-    ("planks", Texture::Planks, &["building"]),
-    ("bricks", Texture::Bricks, &["building"]),
+    ("planks", Texture::Planks, BUILDING),
+    ("bricks", Texture::Bricks, BUILDING),
     ("cobblestone", Texture::Cobblestone, &["road"]),
+    ("planks_slab", Texture::Planks, BUILDING),
+    ("planks_stairs", Texture::Planks, BUILDING),
+    ("cobblestone_slab", Texture::Cobblestone, BUILDING),
+    ("cobblestone_stairs", Texture::Cobblestone, BUILDING),
+    ("lantern", Texture::Lantern, BUILDING),
+    ("chest", Texture::ChestSide, BUILDING),
+    ("lava", Texture::Lava, &[]),
+    ("tall_grass", Texture::TallGrass, &["vegetation", "washable"]),
 ];
 
 pub fn block_types() -> impl Iterator<Item = Gd<VoxelBlockType>> {
-    TYPES.into_iter().map(|(name, sides, tags)| {
+    let mut textures = FxHashMap::default();
+    TYPES.iter().map(move |&(name, sides, tags)| {
         let mut resource = VoxelBlockType::new_gd();
         let mut block = resource.bind_mut();
+        let mut texture =
+            |texture: Texture| textures.entry(texture).or_insert_with(|| painted(texture)).clone();
         block.name = name.into();
         block.tags = tags.iter().copied().map(GString::from).collect();
-        block.set_texture(painted(sides));
-        adjust(&mut block, sides);
+        block.set_texture(texture(sides));
+        adjust(&mut block, name, texture);
         drop(block);
         resource
     })
 }
 
-fn adjust(block: &mut VoxelBlockType, sides: Texture) {
-    match sides {
-        Texture::GrassSide => {
-            block.set_texture_top(painted(Texture::GrassTop));
-            block.set_texture_bottom(painted(Texture::Dirt));
+fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Texture) -> Option<Gd<Texture2D>>) {
+    let facing = || ("facing", varray!["north", "east", "south", "west"]);
+    match name {
+        "grass" => {
+            block.set_texture_top(texture(Texture::GrassTop));
+            block.set_texture_bottom(texture(Texture::Dirt));
+            block.random_tickable = true;
         }
-        Texture::LogSide => {
-            let rings = painted(Texture::LogTop);
-            block.set_texture_top(rings.clone());
-            block.set_texture_bottom(rings);
+        "log" => {
+            block.set_texture_top(texture(Texture::LogTop));
+            block.set_texture_bottom(texture(Texture::LogTop));
+            block.states = dictionary([("axis", varray!["y", "x", "z"])]);
         }
-        Texture::Leaves => (block.transparency, block.priority) = (VoxelBlockType::TRANSPARENCY_CUTOUT, -1),
-        Texture::Glass => {
-            (block.transparency, block.roughness) = (VoxelBlockType::TRANSPARENCY_TRANSLUCENT, 0.1)
+        "leaves" => {
+            (block.transparency, block.priority) = (VoxelBlockType::TRANSPARENCY_CUTOUT, -1);
+            block.dims_sky_light = true;
         }
-        Texture::Water => {
+        "glass" => (block.transparency, block.roughness) = (VoxelBlockType::TRANSPARENCY_TRANSLUCENT, 0.1),
+        "water" => {
             (block.transparency, block.roughness) = (VoxelBlockType::TRANSPARENCY_TRANSLUCENT, 0.15);
-            (block.collision_enabled, block.collision_mask) = (false, 2);
+            make_liquid(block);
         }
-        Texture::Torch => block.light_emission = 14,
+        "lava" => {
+            // The cut-out material draws both sides, for whoever falls in.
+            (block.transparency, block.light_emission) = (VoxelBlockType::TRANSPARENCY_CUTOUT, 15);
+            make_liquid(block);
+            (block.flow_interval, block.flow_drop, block.flow_renews) = (1.0, 2, false);
+            block.flow_hardens_into = "cobblestone".into();
+        }
+        "torch" => {
+            set_box(block, [7, 0, 7], [2, 10, 2]);
+            (block.light_emission, block.collision_enabled) = (14, false);
+            block.states = dictionary([facing(), ("on_wall", varray![false, true])]);
+            let foot = Vector3::new(0.5, 0.0, 0.5);
+            let leaning = Transform3D::IDENTITY.translated(-foot).rotated(Vector3::RIGHT, -0.4);
+            let on_wall = leaning.translated(Vector3::new(0.5, 0.2, 0.98));
+            let changes = dictionary([("shape_transform", on_wall)]);
+            block.variants = dictionary([("on_wall=true", changes)]);
+        }
+        "chest" => {
+            set_box(block, [1, 0, 1], [14, 14, 14]);
+            block.set_texture_front(texture(Texture::ChestFront));
+            block.states = dictionary([facing()]);
+        }
+        "lantern" => block.light_emission = 15,
+        "planks_slab" | "cobblestone_slab" => block.shape = VoxelBlockType::SHAPE_SLAB,
+        "planks_stairs" | "cobblestone_stairs" => block.shape = VoxelBlockType::SHAPE_STAIRS,
+        "tall_grass" => (block.shape, block.priority) = (VoxelBlockType::SHAPE_PLANT, -2),
         _ => {}
     }
+}
+
+fn make_liquid(block: &mut VoxelBlockType) {
+    (block.shape, block.collision_enabled, block.collision_mask) = (VoxelBlockType::SHAPE_LIQUID, false, 2);
+}
+
+/// In sixteenths.
+fn set_box(block: &mut VoxelBlockType, corner: [u8; 3], size: [u8; 3]) {
+    let [corner, size] = [corner, size].map(|parts| Vector3::from_array(parts.map(f32::from)) / 16.0);
+    (block.shape, block.boxes) = (VoxelBlockType::SHAPE_BOXES, List::new(array![Aabb::new(corner, size)]));
+}
+
+fn dictionary<const N: usize>(entries: [(&str, impl ToGodot); N]) -> States {
+    let entries = entries.into_iter().map(|(key, value)| (key.to_variant(), value.to_variant()));
+    States(entries.collect::<VarDictionary>().upcast_any_dictionary())
 }
 
 fn painted(texture: Texture) -> Option<Gd<Texture2D>> {

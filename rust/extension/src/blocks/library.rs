@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use parking_lot::Mutex;
-use strata_voxel::{AIR, BlockId, BlockTable};
+use strata_voxel::{AIR, BlockBox, BlockId, BlockTable};
 
 use super::{VoxelBlockType, defaults};
 use crate::collections::{ResourceList, States};
+use crate::convert::vector3;
 use crate::errors::{Fallible, Report};
 use crate::resources::rewatch;
 
@@ -76,6 +77,22 @@ impl VoxelBlockLibrary {
             }
         }
         states
+    }
+
+    /// The block after quarter turns about y, counter-clockwise from above. Returns -1 after an error.
+    #[func]
+    fn rotate_id(&self, id: i64, turns: i64) -> i64 {
+        let turned = self.locate(id).map(|(table, id)| table.rotate_id(id, (turns % 4) as i32));
+        turned.report("VoxelBlockLibrary.rotate_id").map_or(-1, i64::from)
+    }
+
+    /// What rays and bodies hit, within the voxel.
+    #[func]
+    fn get_boxes(&self, id: i64) -> Array<Aabb> {
+        let aabb =
+            |part: &BlockBox| Aabb::new(vector3(part.min.into()), vector3((part.max - part.min).into()));
+        let located = self.locate(id).report("VoxelBlockLibrary.get_boxes").filter(|(_, id)| *id != AIR);
+        located.map(|(table, id)| table.boxes(id).iter().map(aabb).collect()).unwrap_or_default()
     }
 
     /// The number of ids, air included.

@@ -8,6 +8,7 @@ mod loader;
 mod resource;
 mod source;
 
+pub use baking::{Losses, corners, read_surfaces};
 pub use loader::MeshLoader;
 pub use resource::StreamedMesh;
 

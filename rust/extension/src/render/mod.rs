@@ -3,6 +3,7 @@
 mod block_textures;
 mod materials;
 mod mirror;
+mod model_texture;
 mod page_store;
 mod page_texture;
 mod region;

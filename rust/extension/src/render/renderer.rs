@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use strata_mesher::{DRAWN_OPACITIES, SectionMesh};
-use strata_voxel::{BlockTable, ColumnPos, Opacity, SectionPos};
+use strata_mesher::SectionMesh;
+use strata_voxel::{BlockId, BlockTable, ColumnPos, Opacity, SectionPos};
 
 use super::block_textures::BlockTextures;
 use super::materials::{Materials, Overrides};
@@ -26,6 +27,8 @@ pub struct DrawSettings {
     pub casts_shadows: bool,
     pub layers: u32,
     pub overrides: Overrides,
+    /// The linear colour of block light, and the minimum light.
+    pub light: Vector4,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,12 +39,8 @@ pub struct DrawStatistics {
     pub page_bytes: usize,
 }
 
-/// A region, and the index of its opacity in [`DRAWN_OPACITIES`].
-type RegionKey = (ColumnPos, usize);
-
-fn is_translucent((_, opacity): &RegionKey) -> bool {
-    DRAWN_OPACITIES[*opacity] == Opacity::Translucent
-}
+/// A region, and its material.
+type RegionKey = (ColumnPos, u16);
 
 pub struct Renderer {
     // Dropped in this order: instances before their materials, and those before their textures.
@@ -49,9 +48,12 @@ pub struct Renderer {
     materials: Materials,
     settings: DrawSettings,
     textures: Option<BlockTextures>,
+    blocks: Arc<BlockTable>,
+    /// The materials of translucent blocks.
+    sorted_materials: FxHashSet<u16>,
     store: Rc<RefCell<PageStore>>,
-    /// The heights of each column's sections that have quads.
-    columns: FxHashMap<ColumnPos, Vec<i32>>,
+    /// The height and the material of each run of pages in a column.
+    columns: FxHashMap<ColumnPos, Vec<(i32, u16)>>,
     changed_regions: FxHashSet<RegionKey>,
     /// A running average.
     upload_time_per_region: Duration,
@@ -63,12 +65,15 @@ impl Renderer {
     pub fn new(settings: DrawSettings) -> Self {
         let (regions, textures, columns, changed_regions, upload_time_per_region, statistics) =
             Default::default();
-        let (materials, store) = (Materials::new(&settings.overrides), PageStore::shared());
+        let blocks = Arc::default();
+        let (materials, store) = (Materials::new(&settings.overrides, &blocks), PageStore::shared());
         Self {
             regions,
             materials,
             settings,
             textures,
+            blocks,
+            sorted_materials: FxHashSet::default(),
             store,
             columns,
             changed_regions,
@@ -82,35 +87,52 @@ impl Renderer {
         self.statistics
     }
 
-    pub fn set_blocks(&mut self, library: &VoxelBlockLibrary, blocks: &BlockTable) {
-        if let Some(textures) = BlockTextures::new(library, blocks).report("VoxelTerrain.library") {
-            self.materials.bind(self.store.borrow().texture.rid, &textures);
-            self.textures = Some(textures);
-        }
+    pub fn set_blocks(&mut self, library: &VoxelBlockLibrary, blocks: &Arc<BlockTable>) {
+        let Some(textures) = BlockTextures::new(library, blocks).report("VoxelTerrain.library") else {
+            return;
+        };
+        let traits = (0..blocks.id_count()).map(|id| blocks.traits(id as BlockId));
+        let translucent = traits.filter(|traits| traits.opacity == Opacity::Translucent);
+        self.sorted_materials = translucent.map(|traits| traits.material).collect();
+        let renews =
+            std::mem::replace(&mut self.blocks, blocks.clone()).own_materials() != blocks.own_materials();
+        // The old textures live until no material uses them.
+        let _replaced = self.textures.replace(textures);
+        self.apply_settings(renews);
     }
 
     pub fn configure(&mut self, settings: DrawSettings) {
         if settings == self.settings {
             return;
         }
+        let old = std::mem::replace(&mut self.settings, settings);
+        // A game may change the light in every frame.
+        if old == (DrawSettings { light: old.light, ..self.settings.clone() }) {
+            self.materials.set_light(self.settings.light);
+        } else {
+            self.apply_settings(old.overrides != self.settings.overrides);
+        }
+    }
+
+    fn apply_settings(&mut self, renews_materials: bool) {
         // The old materials live until no instance uses them.
-        let _replaced = (settings.overrides != self.settings.overrides).then(|| {
-            let materials = Materials::new(&settings.overrides);
-            self.textures
-                .iter()
-                .for_each(|textures| materials.bind(self.store.borrow().texture.rid, textures));
-            std::mem::replace(&mut self.materials, materials)
+        let _replaced = renews_materials.then(|| {
+            std::mem::replace(&mut self.materials, Materials::new(&self.settings.overrides, &self.blocks))
         });
-        self.settings = settings;
-        self.regions.iter().for_each(|(&(_, opacity), region)| {
-            region.configure(&self.settings, self.materials.rid(opacity))
-        });
+        if let Some(textures) = &self.textures {
+            self.materials.bind(self.store.borrow().texture.rid, textures);
+        }
+        self.materials.set_light(self.settings.light);
+        for (&(_, material), region) in &self.regions {
+            region.configure(&self.settings, self.materials.rid(material));
+        }
     }
 
     /// Translucent sections are drawn from far to near.
     pub fn look_from(&mut self, eye: SectionPos) {
         if std::mem::replace(&mut self.eye, eye) != eye {
-            let translucent = self.regions.iter_mut().filter(|(key, _)| is_translucent(key));
+            let translucent =
+                self.regions.iter_mut().filter(|((_, material), _)| self.sorted_materials.contains(material));
             self.changed_regions
                 .extend(translucent.filter_map(|(key, region)| region.look_from(eye).then_some(key)));
         }
@@ -123,53 +145,52 @@ impl Renderer {
     }
 
     pub fn has_room_for<'a>(&self, meshes: impl Iterator<Item = &'a SectionMesh>) -> bool {
-        meshes.flat_map(|mesh| &mesh.0).map(|quads| quads.len().div_ceil(QUADS_PER_PAGE)).sum::<usize>()
+        meshes.flat_map(|mesh| &mesh.0).map(|(_, quads)| quads.len().div_ceil(QUADS_PER_PAGE)).sum::<usize>()
             <= self.room().0
     }
 
     /// The section must be clear, and there must be room.
     pub fn draw(&mut self, pos: SectionPos, mesh: &SectionMesh) {
         let mut store = self.store.borrow_mut();
-        for (opacity, quads) in mesh.0.iter().enumerate().filter(|(_, quads)| !quads.is_empty()) {
+        for &(material, ref quads) in &mesh.0 {
             let pages: Vec<_> = quads.chunks(QUADS_PER_PAGE).map_while(|quads| store.write(quads)).collect();
             self.statistics.quads += quads.len();
             self.statistics.page_bytes += pages.len() * PAGE_BYTES;
-            let key = (Region::key(pos.column()), opacity);
+            let key = (Region::key(pos.column()), material);
             let region = self.regions.entry(key).or_insert_with(|| {
                 let mut region = Region::new(pos, store.mesh);
-                if is_translucent(&key) {
+                if self.sorted_materials.contains(&material) {
                     region.look_from(self.eye);
                 }
-                region.configure(&self.settings, self.materials.rid(opacity));
+                region.configure(&self.settings, self.materials.rid(material));
                 region
             });
             region.sections.insert((pos.column(), pos.0.y), Pages { pages, quads: quads.len() });
             self.changed_regions.insert(key);
+            self.columns.entry(pos.column()).or_default().push((pos.0.y, material));
         }
-        if mesh.quad_count() > 0 {
-            self.columns.entry(pos.column()).or_default().push(pos.0.y);
-            self.statistics.sections += 1;
-        }
+        self.statistics.sections += usize::from(!mesh.0.is_empty());
     }
 
     pub fn clear(&mut self, pos: SectionPos) {
-        if let Some(heights) = self.columns.get_mut(&pos.column())
-            && let Some(index) = heights.iter().position(|&y| y == pos.0.y)
-        {
-            heights.swap_remove(index);
-            self.release(pos);
+        if let Some(runs) = self.columns.get_mut(&pos.column()) {
+            let runs = runs.extract_if(.., |(y, _)| *y == pos.0.y).collect();
+            self.release(pos.column(), runs);
         }
     }
 
     pub fn undraw(&mut self, column: ColumnPos) {
-        self.columns.remove(&column).into_iter().flatten().for_each(|y| self.release(column.section(y)));
+        let runs = self.columns.remove(&column).unwrap_or_default();
+        self.release(column, runs);
     }
 
-    fn release(&mut self, pos: SectionPos) {
-        self.statistics.sections -= 1;
-        for key in (0..DRAWN_OPACITIES.len()).map(|opacity| (Region::key(pos.column()), opacity)) {
+    /// The runs of one section lie together.
+    fn release(&mut self, column: ColumnPos, runs: Vec<(i32, u16)>) {
+        self.statistics.sections -= runs.chunk_by(|a, b| a.0 == b.0).count();
+        for (y, material) in runs {
+            let key = (Region::key(column), material);
             if let Some(old) =
-                self.regions.get_mut(&key).and_then(|region| region.sections.remove(&(pos.column(), pos.0.y)))
+                self.regions.get_mut(&key).and_then(|region| region.sections.remove(&(column, y)))
             {
                 self.statistics.quads -= old.quads;
                 self.statistics.page_bytes -= old.pages.len() * PAGE_BYTES;

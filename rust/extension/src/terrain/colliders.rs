@@ -7,6 +7,7 @@ use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{PhysicsServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use strata_mesher::COLLIDER_UNITS;
 use strata_voxel::{ColumnPos, VoxelBox, VoxelPos};
 
 use super::Placement;
@@ -30,7 +31,7 @@ pub struct BodySettings {
 struct Body {
     rid: Rid,
     corner: VoxelPos,
-    /// Counts from `corner`.
+    /// In `COLLIDER_UNITS` from `corner`.
     bounds: VoxelBox,
     boxes_hash: u64,
 }
@@ -95,7 +96,7 @@ impl Colliders {
     pub fn wake_bodies(&mut self) {
         for (corner, bounds) in std::mem::take(&mut self.disturbed) {
             let Some(mut space) = self.server.space_get_direct_state(self.settings.space) else { return };
-            let (shape, offset) = self.shape_for(bounds.grown(1));
+            let (shape, offset) = self.shape_for(bounds.grown(COLLIDER_UNITS));
             let own = corner.column().around(1).filter_map(|column| self.bodies.get(&column)).flatten();
             let mut query = PhysicsShapeQueryParameters3D::new_gd();
             query.set_shape_rid(shape);
@@ -113,7 +114,7 @@ impl Colliders {
     fn shape_for(&mut self, area: VoxelBox) -> (Rid, Transform3D) {
         let size = area.max - area.min;
         let shape = *self.shapes.entry(size).or_insert_with(|| box_shape(&mut self.server, size));
-        (shape, Transform3D::IDENTITY.translated(vector3(area.min.as_dvec3() + size.as_dvec3() / 2.0)))
+        (shape, Transform3D::IDENTITY.translated(half_in_voxels(area.min + area.max)))
     }
 
     fn create_body(&mut self, column: ColumnPos, boxes: &[VoxelBox], boxes_hash: u64) -> Body {
@@ -121,12 +122,13 @@ impl Colliders {
         server.body_set_mode(rid, BodyMode::STATIC);
         server.body_attach_object_instance_id(rid, self.settings.owner.to_i64() as u64);
         let bounds = boxes.iter().copied().reduce(VoxelBox::union).unwrap_or_default();
-        let lift = IVec3::Y * bounds.max.y;
+        let top = IVec3::Y * bounds.max.y.div_euclid(COLLIDER_UNITS);
+        let lift = top * COLLIDER_UNITS;
         for area in boxes {
             let (shape, offset) = self.shape_for(area.moved(-lift));
             server.body_add_shape_ex(rid, shape).transform(offset).done();
         }
-        let corner = VoxelPos(column.section(0).corner().0 + lift);
+        let corner = VoxelPos(column.section(0).corner().0 + top);
         let body = Body { rid, corner, bounds: bounds.moved(-lift), boxes_hash };
         body.configure(server, None, &self.settings);
         body
@@ -154,9 +156,13 @@ impl Body {
     }
 }
 
+fn half_in_voxels(units: IVec3) -> Vector3 {
+    vector3(units.as_dvec3() / f64::from(2 * COLLIDER_UNITS))
+}
+
 fn box_shape(server: &mut PhysicsServer3D, size: IVec3) -> Rid {
     let shape = server.box_shape_create();
-    server.shape_set_data(shape, &vector3(size.as_dvec3() / 2.0).to_variant());
+    server.shape_set_data(shape, &half_in_voxels(size).to_variant());
     // Jolt rounds edges by the margin, which would leave grooves between boxes.
     server.shape_set_margin(shape, 0.0);
     shape

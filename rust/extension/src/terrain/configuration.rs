@@ -29,6 +29,7 @@ impl Configuration {
 
     fn fill_in(&self, settings: &mut Settings) -> Fallible<()> {
         settings.blocks = self.library.bind().table()?;
+        settings.blocks.check_references()?;
         let generator = self.generator.bind();
         let pipeline = generator.compile(&settings.blocks)?;
         if settings.bounds.is_empty() {

@@ -17,9 +17,9 @@ pub struct Ticker {
 #[godot_api]
 impl INode for Ticker {
     #[func(gd_self)]
-    fn process(this: Gd<Self>, _delta: f64) {
+    fn process(this: Gd<Self>, delta: f64) {
         if let Some(mut terrain) = terrain_of(&this) {
-            terrain.bind_mut().stream();
+            terrain.bind_mut().stream(delta);
         }
     }
 

@@ -144,10 +144,8 @@ impl ToolState {
             let ray: Ray = self.placement().ray(origin, direction, max_distance)?;
             Ok(match locked {
                 Locked::Buffer(buffer) => ray.cast(&**buffer, |id| id != AIR),
-                Locked::Terrain(voxels) => ray.cast(voxels, |id| voxels.blocks().stops_ray(id, mask as u32)),
-                Locked::Pass(running, blocks) => {
-                    ray.cast(&running.canvas, |id| blocks.stops_ray(id, mask as u32))
-                }
+                Locked::Terrain(voxels) => ray.cast_at_blocks(voxels, voxels.blocks(), mask as u32),
+                Locked::Pass(running, blocks) => ray.cast_at_blocks(&running.canvas, blocks, mask as u32),
             })
         });
         hit.flatten().map(VoxelRaycastResult::create)
@@ -278,7 +276,7 @@ impl ToolState {
             && !self.warned_of_outside.swap(true, Relaxed)
         {
             godot_warn!(
-                "VoxelTool.{member}: nothing was written, since it lies outside the terrain's bounds or its generator's height."
+                "VoxelTool.{member}: nothing was written, since it lies outside the terrain's bounds, or too far above or below its generator's columns."
             );
         }
     }

@@ -27,8 +27,13 @@ pub fn cuboid(from: [i32; 3], to: [i32; 3]) -> VoxelBox {
 
 /// Stone from y = -64 up to y = -9, then the shapes.
 pub fn settings(shapes: &[(Shape, BlockId)]) -> Settings {
+    settings_with(&[], shapes)
+}
+
+/// With more block types after stone and glass.
+pub fn settings_with(more: &[BlockType], shapes: &[(Shape, BlockId)]) -> Settings {
     let glass = BlockType { opacity: Opacity::Translucent, ..BlockType::new("glass") };
-    let blocks = Arc::new(BlockTable::new([BlockType::new("stone"), glass]).unwrap());
+    let blocks = Arc::new(BlockTable::new([&[BlockType::new("stone"), glass], more].concat()).unwrap());
     let ground = Shape::Box(VoxelBox { max: VoxelBox::WORLD.max.with_y(-8), ..VoxelBox::WORLD });
     let pass = Shapes([&[(ground, STONE)], shapes].concat());
     let pipeline = Some(Arc::new(Pipeline::new(blocks.clone(), 0, -4..4, vec![Box::new(pass)]).unwrap()));

@@ -20,6 +20,7 @@ pub use losses::Losses;
 pub use model::Model;
 pub use scene::{Gatherer, visible_nodes};
 pub use surfaces::has_triangles;
+pub use surfaces::{corners, read_surfaces};
 
 use super::{EXTENSION, attachment, files};
 

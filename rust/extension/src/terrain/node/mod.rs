@@ -20,7 +20,7 @@ use super::placement::transform_of;
 use super::scene::Scene;
 use super::{Placement, TerrainLink};
 use crate::blocks::VoxelBlockLibrary;
-use crate::convert::{ivec3, saturated, vector3i};
+use crate::convert::{Position, ivec3, light_vector, saturated, vector3i};
 use crate::errors::{Report, in_range};
 use crate::generation::VoxelGeneratorMultipass;
 use crate::render::Overrides;
@@ -70,6 +70,23 @@ pub struct VoxelTerrain {
     #[export(range = (0.1, 16.0, or_greater))]
     #[init(val = 6.0)]
     loading_budget_ms: f64,
+
+    /// Whether liquids flow near edits.
+    #[export]
+    #[init(val = true)]
+    flow_enabled: bool,
+
+    #[export_group(name = "Light")]
+    #[export(color_no_alpha)]
+    #[init(val = Color::from_rgb(1.0, 0.84, 0.64))]
+    block_light_color: Color,
+    #[export(range = (0.0, 4.0, or_greater))]
+    #[init(val = 1.2)]
+    block_light_energy: f32,
+    /// The share of ambient light that reaches where no sky light does.
+    #[export(range = (0.0, 1.0, 0.001))]
+    #[init(val = 0.01)]
+    minimum_light: f32,
 
     #[export_group(name = "Drawing")]
     #[export]
@@ -220,6 +237,14 @@ impl VoxelTerrain {
         )
     }
 
+    /// Sky light and block light, each 0 to 15. Both are -1 where nothing is loaded.
+    #[func(gd_self)]
+    fn get_light(this: Gd<Self>, pos: Variant) -> Vector2i {
+        let link = this.bind().link().clone();
+        let level = Position::of(&pos).voxel().and_then(|pos| Ok(link.current_world()?.voxels().light(pos)));
+        light_vector(level.report("VoxelTerrain.get_light").flatten())
+    }
+
     #[func]
     fn get_statistics(&mut self) -> VarDictionary {
         self.tell_world();
@@ -229,6 +254,7 @@ impl VoxelTerrain {
             ("pending_jobs", world.pending_jobs),
             ("loaded_columns", world.loaded_columns),
             ("edited_columns", world.edited_columns),
+            ("flowing_voxels", world.flowing_voxels),
             ("meshed_sections", drawn.sections),
             ("quads", drawn.quads),
             ("collision_bodies", self.scene.as_ref().map_or(0, |scene| scene.colliders.body_count())),

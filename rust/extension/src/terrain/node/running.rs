@@ -63,7 +63,9 @@ impl VoxelTerrain {
     fn scene_settings(&self, in_world: bool) -> (DrawSettings, BodySettings) {
         let (node, placement) = (self.base(), self.placement());
         let world = (in_world && node.is_inside_tree()).then(|| node.get_world_3d()).flatten();
+        let Color { r, g, b, .. } = self.block_light_color.srgb_to_linear() * self.block_light_energy;
         let drawing = DrawSettings {
+            light: Vector4::new(r, g, b, self.minimum_light),
             scenario: world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario()),
             placement,
             is_visible: world.is_some() && node.is_visible_in_tree(),
@@ -127,12 +129,15 @@ impl VoxelTerrain {
         }
     }
 
-    pub fn stream(&mut self) {
+    pub fn stream(&mut self, delta: f64) {
         let viewers = self.tell_world();
         self.place(true);
         let world = self.link().world.clone();
         let budget_ms = if world.is_loading() { self.loading_budget_ms } else { self.frame_budget_ms };
         let budget = Duration::try_from_secs_f64(budget_ms.min(1000.0) / 1000.0).unwrap_or_default();
+        if self.base().can_process() || !self.flow_enabled {
+            world.flow(Duration::try_from_secs_f64(delta).ok().filter(|_| self.flow_enabled));
+        }
         world.update(&viewers);
         let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
         let eye = camera.and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());

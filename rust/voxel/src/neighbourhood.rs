@@ -1,7 +1,8 @@
 //! A section with the 26 around it.
 
 use glam::IVec3;
-use strata_voxel::{BlockTable, Mask, Section};
+
+use crate::{BlockId, Cell, Mask, Section, VoxelPos};
 
 pub struct Neighbourhood<'a>([[[&'a Section; 3]; 3]; 3]);
 
@@ -13,25 +14,37 @@ impl<'a> Neighbourhood<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn at(&self, offset: IVec3) -> &'a Section {
+    pub fn at(&self, offset: IVec3) -> &'a Section {
         self.0[(offset.x + 1) as usize][(offset.y + 1) as usize][(offset.z + 1) as usize]
+    }
+
+    /// `local` counts from the middle section's corner.
+    #[inline]
+    pub fn voxel(&self, local: IVec3) -> BlockId {
+        self.at(local >> 4).get(Cell::of(VoxelPos(local)))
+    }
+
+    /// With repeats.
+    #[inline(always)]
+    pub fn ids(&self) -> impl Iterator<Item = BlockId> {
+        self.0.as_flattened().as_flattened().iter().flat_map(|section| section.ids()).copied()
     }
 }
 
-/// Which voxels are opaque, in a section and one voxel beyond it.
-pub(crate) struct Opaque {
+/// One bit for each voxel of a section, and of one voxel beyond it.
+pub struct Padded {
     /// As `[dy][x][z]`: rows that are already shifted by -1, 0 and 1 in y.
     rows: [[[u16; 18]; 18]; 3],
 }
 
-impl Opaque {
+impl Padded {
     #[inline(always)]
-    pub fn gather(sections: &Neighbourhood, blocks: &BlockTable) -> Self {
+    pub fn gather(sections: &Neighbourhood, test: impl Fn(BlockId) -> bool + Copy) -> Self {
         let mut rows = [[[0; 18]; 18]; 3];
         for (y, rows) in (-1..).zip(&mut rows) {
-            copy_slices::<1>(sections, blocks, [-1, y], 15, &mut rows[..1]);
-            copy_slices::<16>(sections, blocks, [0, y], 0, &mut rows[1..17]);
-            copy_slices::<1>(sections, blocks, [1, y], 0, &mut rows[17..]);
+            copy_slices::<1>(sections, test, [-1, y], 15, &mut rows[..1]);
+            copy_slices::<16>(sections, test, [0, y], 0, &mut rows[1..17]);
+            copy_slices::<1>(sections, test, [1, y], 0, &mut rows[17..]);
         }
         let [below, level, above] = rows.each_mut().map(|rows| rows.as_flattened_mut());
         for ((below, level), above) in below.iter_mut().zip(&*level).zip(above) {
@@ -40,7 +53,21 @@ impl Opaque {
         Self { rows }
     }
 
-    /// For each voxel, whether the one at `offset` from it is opaque.
+    /// Row `18 * x + z` holds 18 voxels along y. All three count from 1 before the section.
+    #[inline(always)]
+    pub fn rows(&self) -> [u32; 18 * 18] {
+        let [below, _, above] = self.rows.each_ref().map(|rows| rows.as_flattened());
+        std::array::from_fn(|row| u32::from(below[row]) | u32::from(above[row]) << 2)
+    }
+
+    /// `local` counts from the section's corner.
+    #[inline]
+    pub fn get(&self, local: IVec3) -> bool {
+        let (x, z) = ((local.x + 1) as usize, (local.z + 1) as usize);
+        (u32::from(self.rows[0][x][z]) | u32::from(self.rows[2][x][z]) << 2) >> (local.y + 1) & 1 == 1
+    }
+
+    /// For each voxel, the bit of the one at `offset` from it.
     #[inline(always)]
     pub fn at(&self, offset: IVec3) -> Mask {
         let [x, y, z] = (offset + 1).to_array().map(|at| at as usize);
@@ -56,13 +83,13 @@ impl Opaque {
 #[inline(always)]
 fn copy_slices<const N: usize>(
     sections: &Neighbourhood,
-    blocks: &BlockTable,
+    test: impl Fn(BlockId) -> bool + Copy,
     [x, y]: [i32; 2],
     first: usize,
     padded: &mut [[u16; 18]],
 ) {
     for z in -1..=1 {
-        let slices = sections.at(IVec3::new(x, y, z)).slices_where::<N>(first, |id| blocks.is_opaque(id));
+        let slices = sections.at(IVec3::new(x, y, z)).slices_where::<N>(first, test);
         for (padded, rows) in padded.iter_mut().zip(&slices) {
             match z {
                 -1 => padded[0] = rows[15],

@@ -1,0 +1,51 @@
+//! Runs the flow of liquids on the live world.
+
+use std::time::Duration;
+
+use strata_voxel::{ColumnPos, Section, SectionPos, Shape, WriteVoxels};
+
+use crate::LiveVoxels;
+use crate::state::State;
+
+/// In voxels. With the meshes that follow, this keeps a flood to about a millisecond a frame.
+const EFFORT_PER_FRAME: usize = 512;
+
+impl LiveVoxels<'_> {
+    pub(crate) fn flow(&mut self, time: Duration) {
+        let mut flow = std::mem::take(&mut self.0.flow);
+        let writes = flow.advance(time, EFFORT_PER_FRAME, &*self, self.blocks(), self.editable_area());
+        self.0.flow = flow;
+        for (pos, id) in writes {
+            // What runs out of the bottom of the world is gone.
+            let bottom = self.0.columns.get(&pos.column()).map(|column| column.voxels.heights().start);
+            if bottom.is_some_and(|bottom| pos.section().0.y >= bottom) {
+                self.fill(&Shape::voxel(pos), id);
+            }
+        }
+    }
+}
+
+impl State {
+    fn has_liquid(&self, section: &Section) -> bool {
+        section.ids().iter().any(|&id| self.settings.blocks.traits(id).level.is_some())
+    }
+
+    /// Whether a change in the section could move any liquid.
+    pub fn is_near_liquid(&self, pos: SectionPos) -> bool {
+        let mut columns = pos.column().around(1).filter_map(|near| self.columns.get(&near));
+        columns.any(|column| (pos.0.y - 1..=pos.0.y + 1).any(|y| self.has_liquid(column.voxels.section(y))))
+    }
+
+    /// Flow stops at columns that are not loaded, and is not saved. So it starts again at the edits near each new one.
+    pub fn resume_flow(&mut self, loaded: ColumnPos) {
+        let mut flow = std::mem::take(&mut self.flow);
+        for (pos, column) in loaded.around(1).filter_map(|near| Some((near, self.columns.get(&near)?))) {
+            for &(y, _) in
+                column.edited.sections().iter().filter(|(y, _)| self.is_near_liquid(pos.section(*y)))
+            {
+                column.edited.for_each_write(y, |_, voxels| flow.wake(pos.section(y), voxels));
+            }
+        }
+        self.flow = flow;
+    }
+}
