@@ -53,9 +53,10 @@ func test_a_second_terrain_is_locked_out_until_the_first_has_gone() -> void:
 	check_eq(await voxels(second, [HERE, THERE]), [LOG, GLASS])
 
 
-func test_a_second_process_is_locked_out() -> void:
+func test_a_second_process_is_locked_out_even_after_a_backup() -> void:
 	var terrain := open()
 	await save(terrain)
+	DirAccess.copy_absolute(path_of(), path_of("backup.sqlite"))
 	var godot := ChildGodot.new()
 	godot.run("res://", ["-s", "res://tests/support/saving_game.gd", "--", "close", path_of()])
 	check(godot.troubles().size() == 1 and godot.output.contains("is locked"), godot.output)
@@ -97,6 +98,17 @@ func test_a_file_that_cannot_grow_takes_the_edits_once_they_fit() -> void:
 	)
 	check_eq(godot.troubles().size(), 1, godot.output)
 	check_eq(await voxels(open(), [HERE, THERE]), [LOG, GLASS])
+
+
+func test_a_deleted_file_is_an_error_only_when_edits_are_at_stake() -> void:
+	for is_edited: bool in [false, true]:
+		var terrain := open()
+		await voxels(terrain, [HERE])
+		# Windows lets nobody delete an open file.
+		if DirAccess.remove_absolute(path_of()) == OK and is_edited:
+			expect_message("moved or deleted")
+			terrain.get_voxel_tool().set_voxel(HERE, LOG)
+		terrain.free()
 
 
 func test_saving_needs_a_stream_and_a_path() -> void:

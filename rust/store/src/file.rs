@@ -7,6 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Params, params};
 use strata_voxel::ColumnPos;
 
 use crate::codec::{decode, encode};
+use crate::log_lock::lock_log;
 use crate::opening::connect;
 use crate::{Batch, FingerprintPart, Patch, Record, StoreError, Visited};
 
@@ -19,6 +20,7 @@ const LAST_OF_JOURNAL: &str = "SELECT turn, patch FROM journal WHERE key = ? ORD
 
 pub struct SaveFile {
     connection: Connection,
+    _log_lock: Option<std::fs::File>,
     path: PathBuf,
     /// Why nothing may be written: the file is read-only, or SQLite has found it damaged.
     refusal: Option<StoreError>,
@@ -43,9 +45,12 @@ fn column_of(key: i64) -> ColumnPos {
 impl SaveFile {
     /// Makes the file and its folders if they are missing. Waits up to `patience` for another user's lock.
     pub fn open(path: &Path, patience: Duration) -> Result<Self> {
+        // The log may be replaced on connecting, so it is tried before that and locked after.
+        lock_log(path, patience)?;
         let connection = connect(path, patience)?;
         let refusal = connection.is_readonly("main")?.then_some(StoreError::ReadOnly);
-        Ok(Self { connection, path: path.into(), refusal })
+        let _log_lock = if refusal.is_none() { lock_log(path, patience)? } else { None };
+        Ok(Self { connection, _log_lock, path: path.into(), refusal })
     }
 
     pub fn check_writable(&self) -> Result<()> {

@@ -7,6 +7,7 @@ mod codec;
 mod error;
 mod file;
 mod fingerprint;
+mod log_lock;
 mod opening;
 mod patch;
 mod record;

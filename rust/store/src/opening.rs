@@ -7,6 +7,7 @@ use std::time::Duration;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::StoreError;
+use crate::log_lock::log_of;
 
 pub const FORMAT_VERSION: i64 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Stra");
@@ -52,9 +53,7 @@ fn connect_read_only(path: &Path) -> Result<Connection, StoreError> {
         write!(uri, "%{byte:02x}").expect("a string takes any text");
     }
     // Without a log to read, nothing need be made beside the file, which may lie in a read-only folder.
-    let mut log = path.as_os_str().to_owned();
-    log.push("-wal");
-    if !Path::new(&log).exists() {
+    if !log_of(path).exists() {
         uri.push_str("?immutable=1");
     }
     let flags =

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use strata_voxel::{
-    AIR, BlockId, BlockName, BlockTable, Column, Layer, Mask, Metadata, Spot, Stroke, UNWRITTEN,
-};
+use strata_voxel::{AIR, BlockId, BlockName, BlockTable, Cell, Column, Layer, Metadata, Spot, Stroke};
 
 pub type Name = Arc<BlockName>;
 /// Indexed by id.
@@ -78,15 +76,32 @@ impl Patch {
 
     pub(crate) fn wipe(&mut self, y: i32, stroke: Stroke) {
         self.wiped.paint(y, stroke, WIPED);
+        if self.layer.metadata.is_empty() {
+            return;
+        }
         let spots: Vec<_> = self.layer.metadata.under(y, stroke).map(|(spot, _)| spot).collect();
         spots.into_iter().for_each(|spot| self.layer.metadata.set(spot, None));
     }
 
-    /// The voxels of the stroke where this patch has written another type than `name`'s.
-    pub(crate) fn retyped(&self, y: i32, stroke: Stroke, name: &Name) -> Option<Mask> {
-        let is_other = |id: BlockId| id != UNWRITTEN && self.names[id as usize].0 != name.0;
-        let section = self.layer.section(y).filter(|section| section.ids().iter().any(|&id| is_other(id)))?;
-        Some(section.mask_where(is_other) & stroke.to_mask()).filter(|voxels| !voxels.is_empty())
+    fn is_other_type(&self, id: BlockId, name: &Name) -> bool {
+        self.names.get(id as usize).is_some_and(|own| own.0 != name.0)
+    }
+
+    /// Wipes the voxels of the stroke where this patch has written another type than `name`'s. They have had two
+    /// types then, so whatever lies beneath cannot keep its metadata.
+    pub(crate) fn wipe_retyped(&mut self, y: i32, stroke: Stroke, name: &Name) {
+        let Some(section) = self.layer.section(y) else { return };
+        if let Stroke::Row { row, bits } = stroke
+            && bits.is_power_of_two()
+        {
+            if self.is_other_type(section.get(Cell { row, y: bits.trailing_zeros() as u8 }), name) {
+                self.wipe(y, stroke);
+            }
+        } else if let Some(retyped) =
+            Stroke::of(&(section.mask_where(|id| self.is_other_type(id, name)) & stroke.to_mask()))
+        {
+            self.wipe(y, retyped);
+        }
     }
 
     /// Whether the stroke covers metadata that was set on a voxel of unknown type.
@@ -114,13 +129,11 @@ impl Patch {
         }
         later.for_each_write(|y, stroke, name| {
             // The metadata of a block that the library lacks is hidden, so no edit has erased it.
-            if !self.layer.metadata.is_empty()
-                && let Some(retyped) = self.retyped(y, stroke, name)
-            {
-                let under = self.layer.metadata.under(y, Stroke::Mask(&retyped));
-                let spots: Vec<_> = under.map(|(spot, _)| spot).collect();
-                spots.into_iter().for_each(|spot| self.set_metadata(spot, None));
-            }
+            let under = self.layer.metadata.under(y, stroke).map(|(spot, _)| spot);
+            let retyped: Vec<_> = under
+                .filter(|&spot| self.layer.written(spot).is_some_and(|id| self.is_other_type(id, name)))
+                .collect();
+            retyped.into_iter().for_each(|spot| self.set_metadata(spot, None));
             self.paint(y, stroke, name);
         });
         later.layer.metadata.iter().for_each(|(spot, value)| self.set_metadata(spot, value.clone()));

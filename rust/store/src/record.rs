@@ -49,9 +49,7 @@ impl Record {
 
     pub fn paint_unloaded(&mut self, y: i32, stroke: Stroke, name: &Name) {
         let entry = self.entry(&[], |last| !last.has_loose_metadata(y, stroke));
-        if let Some(retyped) = entry.retyped(y, stroke, name) {
-            entry.wipe(y, Stroke::Mask(&retyped));
-        }
+        entry.wipe_retyped(y, stroke, name);
         entry.paint(y, stroke, name);
     }
 
@@ -72,6 +70,7 @@ impl Record {
     }
 
     /// The journal's last entry if a write can join it, so that steady editing does not lengthen the journal.
+    #[inline]
     fn entry(&mut self, over: &[Name], can_join: impl FnOnce(&Patch) -> bool) -> &mut Patch {
         if !self.journal.last().is_some_and(|last| last.over == over && can_join(last)) {
             self.journal.push(Patch { over: over.into(), ..Patch::default() });

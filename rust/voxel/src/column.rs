@@ -114,6 +114,8 @@ impl Column {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.sections.iter().map(Section::bytes).sum::<usize>()
+        size_of::<Self>()
+            + self.metadata.bytes(|value| value.len())
+            + self.sections.iter().map(Section::bytes).sum::<usize>()
     }
 }

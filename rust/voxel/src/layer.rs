@@ -69,6 +69,7 @@ impl Layer {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.sections.iter().map(|(_, section)| section.bytes()).sum::<usize>()
+        let metadata = self.metadata.bytes(|value| value.as_ref().map_or(0, |value| value.len()));
+        size_of::<Self>() + metadata + self.sections.iter().map(|(_, section)| section.bytes()).sum::<usize>()
     }
 }

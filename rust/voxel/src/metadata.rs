@@ -64,6 +64,11 @@ impl<T: Clone> Spots<T> {
         self.0.iter().flat_map(|values| values.iter()).map(|(&spot, value)| (spot, value))
     }
 
+    /// Memory in use, given the length of each value.
+    pub fn bytes(&self, length: impl Fn(&T) -> usize) -> usize {
+        self.iter().map(|(_, value)| size_of::<(Spot, T)>() + length(value)).sum()
+    }
+
     /// The spots with a value that a stroke in the section at `height` covers.
     pub fn under<'a>(&'a self, height: i32, stroke: Stroke<'a>) -> impl Iterator<Item = (Spot, &'a T)> {
         let rows = if let Stroke::Row { row, .. } = stroke { [row, row] } else { [0, u8::MAX] };

@@ -76,6 +76,7 @@ pub trait WriteVoxels: ReadVoxels {
     /// Erases the metadata under a stroke.
     fn wipe_metadata(&mut self, pos: SectionPos, stroke: Stroke) {
         match self.column_metadata(pos.column()) {
+            Some(metadata) if metadata.is_empty() => {}
             Some(metadata) => {
                 let spots: Vec<_> = metadata.under(pos.0.y, stroke).map(|(spot, _)| spot).collect();
                 spots.into_iter().for_each(|spot| self.set_metadata(spot.in_column(pos.column()), None));

@@ -208,11 +208,13 @@ impl Survey {
     fn surface_of(&self, pos: ColumnPos, mut column: SharedColumn) -> Result<Vec<Surface>, SurveyError> {
         let blocks = self.scheduler.pipeline().blocks();
         let disk = self.world.state.lock().saving.disk();
-        let (mut disk, mut saved) = (disk.as_ref().map(|disk| disk.lock()), Saved::default());
+        let (mut disk, mut saved, mut error) =
+            (disk.as_ref().map(|disk| disk.lock()), Saved::default(), None);
         if let Some(read) = disk.as_mut().map(|disk| disk.read(pos, column.heights(), blocks)) {
-            (column, saved) = (read.terrain.unwrap_or(column), read.saved);
+            (column, saved, error) = (read.terrain.unwrap_or(column), read.saved, read.error);
         }
-        let state = self.world.state.lock();
+        let mut state = self.world.state.lock();
+        error.inspect(|error| state.saving.report(error));
         self.world.check_still_runs(&state, self.scheduler.pipeline())?;
         state.edits.apply(pos, &mut column, saved, blocks);
         let column = state.clipped(pos, column);

@@ -98,15 +98,18 @@ impl Keeper {
 
         let mut state = self.world.state.lock();
         state.edits.being_written = 0;
+        // A game may delete its save before it frees the terrain, and loses nothing if it has no edits.
+        if asked > 0 || !batch.columns.is_empty() || result.is_ok() {
+            self.conclude(&mut state, &result);
+        }
         if result.is_err() {
             batch.absorb(take(&mut state.edits.sealed));
             state.edits.sealed = take(&mut batch);
         }
-        self.conclude(&mut state, &result);
         state.saving.answers.extend((0..asked).map(|_| (Instant::now(), SaveEvent::Saved(result.clone()))));
         let session = session_of(&mut state);
         session.unanswered -= asked;
-        session.is_writing = false;
+        (session.is_writing, session.is_failing) = (false, result.is_err());
         self.bell.notify_all();
         if became_readable {
             self.world.reload(state);

@@ -117,7 +117,7 @@ impl Saving {
         }
     }
 
-    fn report(&mut self, error: &StoreError) {
+    pub fn report(&mut self, error: &StoreError) {
         if let Some(session) =
             self.session.as_mut().filter(|session| !session.reported.contains(&discriminant(error)))
         {
