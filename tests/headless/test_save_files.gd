@@ -20,6 +20,24 @@ func test_edits_of_loaded_and_unloaded_columns_come_back() -> void:
 	check_eq(await voxels(copy, row), [LOG, GLASS, AIR])
 
 
+func test_edits_at_any_height_survive_narrower_bounds_and_lower_columns() -> void:
+	var places := [
+		HERE + Vector3i(0, 9000, 0), HERE - Vector3i(0, 9000, 0), THERE + Vector3i(0, 500, 0)
+	]
+	var terrain := open()
+	_area = await loaded(terrain)
+	for place: Vector3i in places:
+		terrain.get_voxel_tool().set_voxel(place, LOG)
+	terrain.bounds_max.y = 8
+	check_eq(await voxels(terrain, places), [AIR, LOG, AIR])
+	terrain.free()
+	var lower := generator_of([plain(SAND)])
+	lower.column_base_y_blocks = -20
+	expect_message("saved with another generator")
+	places.append(HERE - Vector3i(0, 10, 0))
+	check_eq(await voxels(open(lower), places), [LOG, LOG, LOG, STONE])
+
+
 func test_after_a_save_the_file_alone_is_whole() -> void:
 	var terrain := open()
 	terrain.get_voxel_tool().set_voxel(HERE, LOG)

@@ -18,7 +18,8 @@ static func edit(tool: VoxelTool, number: int) -> void:
 	rng.seed = number
 	var corner := func() -> Vector3i:
 		return Vector3i(rng.randi() % SIZE.x, rng.randi() % SIZE.y, rng.randi() % SIZE.z)
-	tool.value = number % 9
+	# No water, which would flow.
+	tool.value = [SaveCase.AIR, SaveCase.STONE, SaveCase.SAND, SaveCase.LOG][number % 4]
 	if number % 3 == 0:
 		tool.do_sphere(corner.call(), rng.randf_range(1, 30))
 	else:
