@@ -10,12 +10,14 @@ mod noise;
 mod pass;
 pub mod passes;
 mod pipeline;
+mod runs;
 mod scheduler;
 mod workers;
 
 pub use canvas::Canvas;
-pub use noise::{MAX_OCTAVES, Noise};
-pub use pass::{FarArea, FarSample, FarSampler, Pass, PassError, Reach};
+pub use noise::{MAX_OCTAVES, Noise, mix};
+pub use pass::{FarArea, FarGap, FarSample, FarSampler, Pass, PassError, Reach};
 pub use pipeline::{MAX_EXTENT, MAX_HEIGHT_SECTIONS, MAX_PASSES, Pipeline, PipelineError};
+pub use runs::{Over, paint_runs, spots_of};
 pub use scheduler::{Progress, Scheduler};
 pub use workers::{Crew, Work, Workers};

@@ -10,7 +10,8 @@ const LANES: usize = 16;
 const AXIS_PRIMES: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
 
 /// A well-spread hash of a seed and two numbers (the SplitMix64 finaliser).
-pub(crate) fn mix(seed: u64, [a, b]: [i32; 2]) -> u64 {
+#[inline]
+pub fn mix(seed: u64, [a, b]: [i32; 2]) -> u64 {
     let scramble = |mut bits: u64| {
         bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

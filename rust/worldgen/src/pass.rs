@@ -60,12 +60,49 @@ pub struct FarArea<'a> {
     pub samples: &'a mut [FarSample],
 }
 
+impl FarArea<'_> {
+    pub fn spots(&self) -> Vec<[i32; 2]> {
+        self.samples.iter().map(|sample| sample.spot).collect()
+    }
+
+    /// Notes that a sample is solid below `ground`, with `block` on top.
+    pub fn raise_ground(&mut self, index: usize, ground: i32, block: BlockId) {
+        let sample = &mut self.samples[index];
+        if ground >= sample.surface.ground && self.blocks.is_ground(block) {
+            sample.surface = Surface { ground, water: sample.surface.water.max(ground) };
+            sample.ground_block = block;
+        }
+    }
+
+    /// Notes that `block` fills the air below `level`.
+    pub fn flood(&mut self, index: usize, level: i32, block: BlockId) {
+        let (sample, level) = (&mut self.samples[index], level.min(self.ys.end));
+        if level > sample.surface.water && self.blocks.type_of(block).is_water {
+            (sample.surface.water, sample.water_block) = (level, block);
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FarSample {
     /// x and z.
     pub spot: [i32; 2],
     pub surface: Surface,
     pub ground_block: BlockId,
+    /// Means nothing where it is dry.
+    pub water_block: BlockId,
+    /// Where the ground floats, what lies beneath it.
+    pub gap: Option<FarGap>,
     /// What grows on the ground, such as a forest's crowns: its block, and the y just above it.
     pub cover: Option<(BlockId, i32)>,
+}
+
+/// The air under a floating island.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FarGap {
+    /// The y of the island's lowest voxel.
+    pub ceiling: i32,
+    /// The surface below, and its ground.
+    pub floor: Surface,
+    pub floor_block: BlockId,
 }

@@ -145,8 +145,17 @@ impl Pipeline {
     ) -> Poll<Result<Vec<FarSample>, PassError>> {
         let ys = self.area().min.y..self.area().max.y;
         let surface = Surface { ground: ys.start, water: ys.start };
-        let mut samples: Vec<_> =
-            spots.iter().map(|&spot| FarSample { spot, surface, ground_block: AIR, cover: None }).collect();
+        let mut samples: Vec<_> = spots
+            .iter()
+            .map(|&spot| FarSample {
+                spot,
+                surface,
+                ground_block: AIR,
+                water_block: AIR,
+                gap: None,
+                cover: None,
+            })
+            .collect();
         for (index, (pass, _)) in self.passes.iter().enumerate() {
             if let Some(sampler) = pass.far_sampler() {
                 let seed = self.pass_seed(index);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::task::{Poll, Waker};
 
-use strata_voxel::{AIR, BlockId, EDGE, Mask, ROWS, ReadVoxels, Stroke, Surface, WriteVoxels, floor};
+use strata_voxel::{BlockId, floor};
 
-use crate::{Canvas, FarArea, FarSampler, Noise, Pass, PassError};
+use crate::{Canvas, FarArea, FarSampler, Noise, Over, Pass, PassError, paint_runs, spots_of};
 
 /// Land up to this far above the sea is shore.
 const SHORE_HEIGHT: i32 = 1;
@@ -70,9 +70,7 @@ impl Pass for Heightmap {
     fn generate(&self, canvas: &mut Canvas) -> Result<(), PassError> {
         let area = canvas.main_area();
         let ys = area.min.y..area.max.y;
-        let spots: [_; ROWS] =
-            std::array::from_fn(|row| [area.min.x + row as i32 / 16, area.min.z + row as i32 % 16]);
-        let grounds = self.grounds(&spots, &ys);
+        let grounds = self.grounds(&spots_of(canvas.column()), &ys);
 
         if let Some(sea) = self.sea {
             paint_runs(canvas, sea.block, Over::Air, |row| grounds[row]..sea.level.min(ys.end));
@@ -100,55 +98,15 @@ impl Pass for Heightmap {
 
 impl FarSampler for Heightmap {
     fn sample_far(&self, area: &mut FarArea, _: &Waker) -> Poll<Result<(), PassError>> {
-        let spots: Vec<_> = area.samples.iter().map(|sample| sample.spot).collect();
-        let sea = self.sea.filter(|sea| area.blocks.type_of(sea.block).is_water);
-        let sea_level = sea.map_or(i32::MIN, |sea| sea.level.min(area.ys.end));
-        for (sample, ground) in area.samples.iter_mut().zip(self.grounds(&spots, &area.ys)) {
+        for (index, ground) in self.grounds(&area.spots(), &area.ys).into_iter().enumerate() {
             let top = match self.soil {
                 Some(soil) if self.is_shore(ground) => soil.shore,
                 Some(soil) => soil.top,
                 None => self.block,
             };
-            let Surface { ground: highest, water } = &mut sample.surface;
-            if ground >= *highest && area.blocks.is_ground(top) {
-                (*highest, sample.ground_block) = (ground, top);
-            }
-            *water = (*water).max(*highest).max(sea_level);
+            area.raise_ground(index, ground, top);
+            self.sea.inspect(|sea| area.flood(index, sea.level, sea.block));
         }
         Poll::Ready(Ok(()))
-    }
-}
-
-#[derive(PartialEq)]
-enum Over {
-    Air,
-    Anything,
-}
-
-/// Fills one run of y in each row of the call's own column.
-#[inline]
-fn paint_runs(canvas: &mut Canvas, id: BlockId, over: Over, run: impl Fn(usize) -> Range<i32>) {
-    let runs: [_; ROWS] = std::array::from_fn(run);
-    let (mut any, mut all) = ((i32::MAX, i32::MIN), (i32::MIN, i32::MAX));
-    for run in &runs {
-        all = (all.0.max(run.start), all.1.min(run.end));
-        if !run.is_empty() {
-            any = (any.0.min(run.start), any.1.max(run.end));
-        }
-    }
-    for y in any.0 >> 4..(any.1 + 15) >> 4 {
-        let (pos, bottom) = (canvas.column().section(y), y * EDGE);
-        let voxels = if all.0 <= bottom && bottom + EDGE <= all.1 {
-            Mask::FULL
-        } else {
-            Mask::from_rows(|row| Mask::span(runs[row].start - bottom, runs[row].end.saturating_sub(bottom)))
-        };
-        let voxels = match canvas.section(pos) {
-            Some(section) if over == Over::Air => voxels & section.mask_where(|old| old == AIR),
-            _ => voxels,
-        };
-        if let Some(stroke) = Stroke::of(&voxels) {
-            canvas.paint(pos, stroke, id);
-        }
     }
 }

@@ -1,0 +1,52 @@
+//! Measures terraces, which rivers that take their level from their position leave in the land.
+
+use super::map::{Place, SurfaceMap};
+
+/// Ground this near to water may be as steep as it likes.
+const BANK: i32 = 6;
+
+#[derive(Clone, Debug, Default)]
+pub struct Banding {
+    /// Places of land, and those away from water whose second difference of height is 3 or more.
+    land: usize,
+    kinks: usize,
+    /// Places of land by their height above the sea.
+    histogram: Vec<usize>,
+}
+
+impl Banding {
+    pub(super) fn of(map: &SurfaceMap) -> Self {
+        let mut banding = Self::default();
+        for ([x, z], place) in map.places().filter(|(_, place)| !place.is_wet() && place.ground >= 0) {
+            let bend = |[dx, dz]: [i32; 2]| {
+                Some(
+                    (map.get([x + dx, z + dz])?.ground + map.get([x - dx, z - dz])?.ground
+                        - 2 * place.ground)
+                        .abs(),
+                )
+            };
+            let is_kink = [[1, 0], [0, 1]].into_iter().filter_map(bend).any(|bend| bend >= 3)
+                && !map.any_within([x, z], BANK, |near| near.is_some_and(Place::is_wet));
+            banding.land += 1;
+            banding.kinks += usize::from(is_kink);
+            banding.histogram.resize(banding.histogram.len().max(place.ground as usize + 1), 0);
+            banding.histogram[place.ground as usize] += 1;
+        }
+        banding
+    }
+
+    /// The share of the land that is kinked.
+    pub fn kinks(&self) -> f64 {
+        self.kinks as f64 / self.land.max(1) as f64
+    }
+
+    /// How far the histogram of heights lies from its own 7-wide moving average, as a share of that.
+    pub fn unevenness(&self) -> f64 {
+        let (mut distance, mut total) = (0.0, 0.0);
+        for window in self.histogram.windows(7) {
+            let average = window.iter().sum::<usize>() as f64 / 7.0;
+            (distance, total) = (distance + (window[3] as f64 - average).abs(), total + average);
+        }
+        distance / f64::max(total, 1.0)
+    }
+}

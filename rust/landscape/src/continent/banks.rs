@@ -1,0 +1,135 @@
+//! What the rivers and lakes near a point make of its ground. Heights count from sea level.
+
+use glam::Vec2;
+
+use super::capsule::Capsule;
+use crate::math::{ease, floor, lerp, round, square};
+
+/// How far from water the ground is shaped by it.
+pub const BANK_REACH: f32 = 22.0;
+/// Dry ground this near to water is at least as high. It covers a diagonal step, however the warp stretches it.
+const GUARD: f32 = 2.7;
+/// How steeply the rock beside a fall may drop.
+const BUTTRESS_SLOPE: f32 = 2.2;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shaped {
+    /// Before rounding.
+    pub height: f32,
+    pub ground: i32,
+    /// Of the water on it, if that is above `ground`.
+    pub level: i32,
+    /// The least ground that holds the water nearby.
+    pub guard: i32,
+    pub flow: Vec2,
+    /// To the nearest river or lake, up to [`BANK_REACH`].
+    pub gap: f32,
+    /// The floor and the roof of a cave behind a fall.
+    pub cave: [i32; 2],
+}
+
+impl Shaped {
+    pub fn untouched(height: f32) -> Self {
+        Self { height, ground: round(height), gap: BANK_REACH, ..Self::default() }
+    }
+
+    pub fn is_wet(&self) -> bool {
+        self.level > self.ground
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub at: Vec2,
+    /// The height if there were no river.
+    pub terrain: f32,
+    /// A noise in -1 to 1 that changes within a few voxels.
+    pub grain: f32,
+    /// How far apart the samples are. Rivers that matter at that scale are widened, so that they do not break up.
+    pub step: f32,
+}
+
+#[inline(always)]
+pub fn shape<'a>(point: Point, capsules: impl Iterator<Item = &'a Capsule>) -> Shaped {
+    let mut shaped = Shaped::untouched(point.terrain);
+    let (mut weights, mut weighted_levels, mut buttress) = (1e-20, 0.0, f32::MIN);
+    let (mut owner, mut least_cost, mut depth, mut is_in_lake) = (None, f32::MAX, 0.0f32, false);
+    for capsule in capsules {
+        let (nearest, radius) = capsule.nearest(point.at);
+        let radius = if 14.0 * radius >= point.step {
+            radius.max((0.55 * point.step).min(BANK_REACH))
+        } else {
+            radius
+        };
+        let distance = nearest.distance(point.at);
+        let gap = distance - radius;
+        if gap >= BANK_REACH {
+            continue;
+        }
+        shaped.gap = shaped.gap.min(gap);
+        let (level, ashore) = (f32::from(capsule.level), gap.max(0.0));
+        let weight = square((BANK_REACH - ashore) / square(ashore + 2.0));
+        (weights, weighted_levels) = (weights + weight, weighted_levels + weight * level);
+        // A lip curves downstream at the banks, which takes it a little outside its capsule.
+        let slack = (0.1 * radius).min(1.0);
+        if capsule.level > 0 {
+            buttress = buttress.max(level - BUTTRESS_SLOPE * (gap - GUARD - slack).max(0.0));
+        }
+        if gap < GUARD + slack {
+            shaped.guard = shaped.guard.max(capsule.level.into());
+        }
+        if gap < slack {
+            let across = square(distance / radius).min(1.0);
+            let bow = if capsule.drop > 0 { (1.5 / radius).min(0.16) * across } else { 0.0 };
+            let cost = square(distance) * (1.0 - bow);
+            if cost < least_cost {
+                (owner, least_cost) = (Some(capsule), cost);
+            }
+            is_in_lake |= capsule.is_lake;
+            depth =
+                depth.max(if capsule.is_lake { -0.12 * gap } else { river_depth(capsule) * (1.0 - across) });
+        }
+        if capsule.has_cave {
+            shaped.cave = cave_behind(capsule, point).unwrap_or(shaped.cave);
+        }
+    }
+
+    if let Some(owner) = owner.filter(|_| shaped.gap < 0.0) {
+        shaped.level = owner.level.into();
+        shaped.height = f32::from(owner.level) - 1.0 - (depth * (1.0 + 0.3 * point.grain)).max(0.0);
+        if is_in_lake || owner.level == 0 {
+            shaped.height = shaped.height.min(point.terrain);
+        }
+        let is_still = is_in_lake || owner.level == 0 && point.terrain < -1.0;
+        shaped.flow = if is_still { Vec2::ZERO } else { owner.direction() };
+        shaped.ground = round(shaped.height);
+    } else if shaped.gap < BANK_REACH {
+        let level = weighted_levels / weights;
+        let bank = level + (0.25 + 0.5 * point.grain + 0.1 * shaped.gap).max(0.0);
+        // The deeper a river has cut, the more its valley is a gorge.
+        let width = lerp(BANK_REACH, 13.0, ease(3.0, 12.0, point.terrain - level));
+        let height = lerp(bank, point.terrain, ease(-1.0, width, shaped.gap));
+        // A river at sea level needs no banks, and must not build any out in the sea.
+        let may_raise = level.clamp(0.0, 1.0);
+        shaped.height = lerp(height.min(point.terrain), height, may_raise).max(buttress);
+        shaped.ground = round(shaped.height);
+    }
+    shaped
+}
+
+/// In the middle, less the one voxel that all water has.
+fn river_depth(capsule: &Capsule) -> f32 {
+    0.3 + 0.28 * capsule.radii[0] + (0.25 * f32::from(capsule.plunge)).min(2.5)
+}
+
+/// A dome under the lip, whose floor is level with the pool.
+fn cave_behind(capsule: &Capsule, point: Point) -> Option<[i32; 2]> {
+    let (downstream, radius) = (capsule.direction(), capsule.radii[1]);
+    let offset = point.at - (capsule.ends[1] - downstream * 3.5);
+    let room = 1.0 + 0.25 * point.grain
+        - square(offset.dot(downstream) / 7.5)
+        - square(offset.perp_dot(downstream) / (radius + 3.0));
+    let tallest = (f32::from(capsule.drop) - 3.0 - 0.3 * radius).min(7.0);
+    let (pool, height) = (i32::from(capsule.level - capsule.drop), floor(tallest * room.max(0.0).sqrt()));
+    (height >= 2).then_some([pool, pool + height])
+}

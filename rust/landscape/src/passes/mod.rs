@@ -1,0 +1,5 @@
+//! The passes. Each has a far sampler.
+
+mod continents;
+
+pub use continents::Continents;
