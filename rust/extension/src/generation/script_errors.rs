@@ -1,6 +1,6 @@
 //! Notices errors in a script's pass. GDScript only logs them, and returns as if all were well.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::classes::logger::ErrorType;
 use godot::classes::{ILogger, Logger, Os, ScriptBacktrace};
@@ -12,6 +12,7 @@ use crate::threads::AnyThread;
 static INSTALLED: Mutex<Option<AnyThread<Logger>>> = Mutex::new(None);
 
 thread_local!(static FIRST_ERROR: RefCell<Option<String>> = const { RefCell::new(None) });
+thread_local!(static ERROR_COUNT: Cell<u64> = const { Cell::new(0) });
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, rename = StrataScriptErrorWatch, base = Logger)]
@@ -30,6 +31,7 @@ impl ILogger for ScriptErrorWatch {
         error_type: i32,
         _backtraces: Array<Gd<ScriptBacktrace>>,
     ) {
+        ERROR_COUNT.set(ERROR_COUNT.get() + u64::from(error_type != ErrorType::WARNING.ord()));
         if error_type == ErrorType::SCRIPT.ord() {
             FIRST_ERROR.with_borrow_mut(|first| {
                 first.get_or_insert_with(|| format!("{file}:{line}"));
@@ -49,6 +51,11 @@ impl ScriptErrorWatch {
         if let Some(AnyThread(logger)) = INSTALLED.lock().take() {
             Os::singleton().remove_logger(&logger);
         }
+    }
+
+    /// Of any kind, on this thread.
+    pub fn error_count() -> u64 {
+        ERROR_COUNT.get()
     }
 
     /// Also returns where the first script error on this thread happened during `call`.

@@ -1,8 +1,10 @@
 //! Reading and editing voxels from scripts.
 
 mod buffer;
+mod callback;
 mod metadata;
 mod pass_call;
+mod random_ticks;
 mod raycast_result;
 mod state;
 mod target;

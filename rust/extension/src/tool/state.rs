@@ -1,5 +1,6 @@
 //! What the methods of `VoxelTool` do.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use godot::classes::RandomNumberGenerator;
@@ -13,7 +14,7 @@ use super::raycast_result::VoxelRaycastResult;
 use super::target::{Locked, Target, with_voxels};
 use crate::blocks::find_id;
 use crate::collections::{States, elements};
-use crate::convert::{Position, vector3i};
+use crate::convert::{Position, light_vector, vector3i};
 use crate::errors::{Fallible, in_range};
 use crate::terrain::Placement;
 
@@ -50,6 +51,14 @@ impl ToolState {
             })
         });
         id.flatten().map_or(-1, i64::from)
+    }
+
+    pub fn get_light(&self, pos: Position) -> Vector2i {
+        let level = self.run("get_light", |locked| match locked {
+            Locked::Terrain(voxels) => Ok(voxels.light(pos.voxel()?)),
+            _ => Err("only the tool of a terrain has this".into()),
+        });
+        light_vector(level.flatten())
     }
 
     pub fn set_voxel(&self, pos: Position, id: i64) {
@@ -200,11 +209,12 @@ impl ToolState {
     #[inline(always)]
     pub(super) fn run<T>(&self, member: &str, action: impl FnOnce(&mut Locked) -> Fallible<T>) -> Option<T> {
         let result = self.target.lock().and_then(|mut locked| action(&mut locked));
-        result.map_err(|error| self.report(format!("VoxelTool.{member}: {error}"))).ok()
+        result.map_err(|error| self.report(member, error)).ok()
     }
 
     #[cold]
-    fn report(&self, message: String) {
+    pub(super) fn report(&self, member: &str, error: impl Display) {
+        let message = format!("VoxelTool.{member}: {error}");
         match &self.target {
             Target::Pass(call) => call.report(message),
             _ => godot_error!("{message}."),

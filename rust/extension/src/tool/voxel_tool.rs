@@ -48,6 +48,8 @@ impl VoxelTool {
             fn get_voxel_metadata(pos: Position) -> Variant;
             fn set_voxel_metadata(pos: Position, value: Variant) -> ();
             fn for_each_voxel_metadata_in_area(area: Aabb, callback: Callable) -> ();
+            fn run_blocky_random_tick(area: Aabb, voxel_count: i64, callback: Callable, batch_count: i64 = 16) -> ();
+            fn get_light(pos: Position) -> Vector2i;
             fn is_area_editable(area: Aabb) -> bool;
             fn get_block_id(name: GString, states: States = States::default()) -> i64;
             fn get_main_area_min() -> Vector3i;
