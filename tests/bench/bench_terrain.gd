@@ -51,6 +51,7 @@ func _initialize() -> void:
 	await _fly()
 	_viewer.position.x += 10_000
 	await _settle("teleport")
+	await _place_torches()
 	await _edit()
 	_terrain.free()
 	quit()
@@ -96,6 +97,31 @@ func _fly() -> void:
 	frames_ms.sort()
 	var row := [frames_ms[FLIGHT_FRAMES >> 1], frames_ms[int(FLIGHT_FRAMES * 0.99)]]
 	print("flight: the terrain takes %.2f ms of a frame (median), %.2f ms (99th percentile)" % row)
+
+
+## All the work from the call until the new pages are with the renderer is on the main thread.
+func _place_torches() -> void:
+	var tool := _terrain.get_voxel_tool()
+	var ticker := _terrain.get_child(0, true)
+	var corner := Vector2i(int(_viewer.position.x) - 100, -100)
+	var surface := _terrain.sample_surface(corner, Vector2i(200, 200))
+	ticker.set_process(false)
+	for block: String in ["torch", "stone"]:
+		var times_ms := []
+		for index in 200:
+			var spot := Vector2i(index * 37 % 199, index * 53 % 197)
+			var at := Vector3i(corner.x + spot.x, surface.get_pixelv(spot).g, corner.y + spot.y)
+			var start := Time.get_ticks_usec()
+			tool.set_voxel(at, tool.get_block_id(block))
+			ticker.notification(Node.NOTIFICATION_PROCESS)
+			times_ms.append((Time.get_ticks_usec() - start) / 1000.0)
+			tool.set_voxel(at, 0)
+			for _step in 8:
+				ticker.notification(Node.NOTIFICATION_PROCESS)
+		times_ms.sort()
+		var row := [block, times_ms[100], times_ms[197]]
+		print("placing a %s: %.2f ms (median), %.2f ms (99th percentile)" % row)
+	ticker.set_process(true)
 
 
 func _edit() -> void:

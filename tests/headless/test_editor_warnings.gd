@@ -70,7 +70,7 @@ func _save_scene() -> void:
 		"UnknownBlock": {"generator": generator_of([plain("granite")])},
 		"EmptySlot": {"generator": VoxelGeneratorMultipass.new()},
 		"Bounds": {"bounds_min": Vector3i.ONE, "bounds_max": Vector3i.ZERO},
-		"Material": {"material_override": StandardMaterial3D.new()},
+		"Material": {"material_override": FogMaterial.new()},
 		"Saved": {"stream": SaveCase.stream_of(_path("world.sqlite"))},
 		"Pathless": {"stream": VoxelStreamSQLite.new()},
 		"BlindViewer": {"view_distance": 0},

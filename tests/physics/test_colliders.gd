@@ -25,6 +25,23 @@ func test_rays_hit_what_the_voxel_ray_hits() -> void:
 			check_eq(hit.collider, terrain)
 
 
+func test_shapes_collide_with_their_boxes_and_plants_and_liquids_not_at_all() -> void:
+	var terrain := await _plain_terrain()
+	var tool := terrain.get_voxel_tool()
+	for case: Array in [
+		["planks_slab", {}, [0.5, 0.5]],
+		["planks_stairs", {"facing": "east"}, [0.5, 1.0]],
+		["planks_stairs", {"facing": "west"}, [1.0, 0.5]],
+		["chest", {}, [0.875, 0.875]],
+		["tall_grass", {}, [0.0, 0.0]],
+		["lava", {}, [0.0, 0.0]],
+	]:
+		tool.set_voxel(Vector3i.LEFT, tool.get_block_id(case[0], case[1]))
+		await settle(terrain)
+		var floors := [-0.75, -0.25].map(func(x: float): return floor_under(Vector3(x, 9, 0.5)))
+		check_eq(floors, case[2], case[0])
+
+
 func test_edits_change_colliders_within_two_frames() -> void:
 	var terrain := await _plain_terrain()
 	var tool := terrain.get_voxel_tool()

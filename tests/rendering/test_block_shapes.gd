@@ -71,6 +71,33 @@ func test_a_mesh_block_looks_like_its_mesh() -> void:
 		check_near(color_at(as_block, point), color_at(as_mesh, point), 0.06, str(point))
 
 
+func test_the_mesh_of_a_buffer_looks_like_the_same_blocks_in_a_terrain() -> void:
+	var terrain := add_terrain(generator_of([plain(1, -99)]), VoxelBlockLibrary.create_default())
+	var buffer := buffer_of(Vector3i(19, 1, 1))
+	for entry: Array in [
+		[12, "grass", {}],
+		[14, "log", {"axis": "x"}],
+		[16, "planks_stairs", {"facing": "east"}],
+		[18, "chest", {"facing": "south"}],
+	]:
+		buffer.set_voxel(terrain.library.get_id(entry[1], entry[2]), entry[0], 0, 0)
+	terrain.get_voxel_tool().paste(Vector3i.ZERO, buffer)
+	add_viewer(Vector3(16, 0, 0))
+	look(Vector3(16, 2, 3.5), Vector3(15.5, 0.5, 0))
+	var as_terrain := await settled_picture(terrain, "buffer_as_terrain")
+	terrain.visible = false
+	var instance := MeshInstance3D.new()
+	instance.mesh = buffer.build_mesh(terrain.library)
+	viewport.add_child(instance)
+	var as_mesh := await picture("buffer_as_mesh")
+	check_near(background_pixels(as_mesh), background_pixels(as_terrain), 10)
+	# The two filter their textures differently.
+	for image: Image in [as_terrain, as_mesh]:
+		image.resize(80, 45, Image.INTERPOLATE_LANCZOS)
+	var difference: float = as_mesh.compute_image_metrics(as_terrain, false).max
+	check(difference < 32, "by %s of 255" % difference)
+
+
 func test_water_shows_from_above_and_from_below() -> void:
 	var terrain := add_terrain(generator_of([plain(WATER)]))
 	terrain.flow_enabled = false

@@ -66,10 +66,44 @@ func test_an_opaque_override_leaves_glass_see_through() -> void:
 	check(color.r > 0.5, str(color))
 
 
-func test_a_standard_material_is_refused_with_one_error() -> void:
+func test_a_standard_material_draws_blocks_in_voxel_light_and_follows_changes() -> void:
+	var terrain := _two_blocks(Color.RED)
+	var material := StandardMaterial3D.new()
+	material.albedo_color = Color.GREEN
+	terrain.library.get_type(2).material = material
+	var image := await settled_picture(terrain, "standard")
+	check_near(color_at(image, FIRST), Color.RED, 0.05)
+	check_near(color_at(image, SECOND), Color.GREEN, 0.05)
+
+	terrain.material_override = material
+	material.albedo_color = Color.WHITE
+	material.vertex_color_use_as_albedo = true
+	image = await settled_picture(terrain)
+	check_near(color_at(image, FIRST), Color.RED, 0.05, "the block's colour is the vertex colour")
+	check_near(color_at(image, SECOND), Color.WHITE, 0.05)
+
+	fill(terrain.get_voxel_tool(), Vector3i(-15, 3, -15), Vector3i(15, 3, 15), 1)
+	check(color_at(await settled_picture(terrain), SECOND).g < 0.2, "it is dark under a roof")
+
+
+func test_a_shader_without_the_include_draws_blocks() -> void:
+	var terrain := _two_blocks(Color.RED)
+	var material := _material()
+	material.shader.code = """
+		shader_type spatial;
+		void fragment() { ALBEDO = vec3(0.0, step(0.5, fract(UV.y)), 1.0); }
+		void light() { DIFFUSE_LIGHT = vec3(0.0); }
+	"""
+	terrain.material_override = material
+	var image := await settled_picture(terrain)
+	check_near(color_at(image, FIRST + Vector3.UP / 4), Color.BLUE, 0.05)
+	check_near(color_at(image, FIRST + Vector3.DOWN / 4), Color.CYAN, 0.05)
+
+
+func test_a_material_for_something_else_is_refused_with_one_error() -> void:
 	var terrain := _two_blocks(Color.RED)
 	expect_message("material_override is ignored")
-	terrain.material_override = StandardMaterial3D.new()
+	terrain.material_override = CanvasItemMaterial.new()
 	await settle(terrain)
 	terrain.regenerate()
 	check_near(color_at(await settled_picture(terrain), FIRST), Color.RED, 0.05)

@@ -131,6 +131,11 @@ func loaded(terrain: VoxelTerrain, box := columns(Vector2i(-1, -1), 2)) -> Voxel
 	return area
 
 
+## The box stays loaded until the test ends.
+func keep_loaded(terrain: VoxelTerrain, box := columns(Vector2i(-1, -1), 2)) -> void:
+	terrain.set_meta("kept_area", await loaded(terrain, box))
+
+
 ## Loads the box, and returns its voxels.
 func generated(terrain: VoxelTerrain, box := columns(Vector2i(-1, -1), 2)) -> PackedByteArray:
 	var area := await loaded(terrain, box)

@@ -36,21 +36,25 @@ vec4 strata_texel(vec2 uv, vec2 uv_dx, vec2 uv_dy, float layer) {
 	strata_shading = strata_vertex.shading; \
 	strata_corner = strata_vertex.corner
 
-// Sets ALBEDO, ROUGHNESS, SPECULAR, EMISSION and AO. Leaves the tinted texel in `strata_albedo`, and sky light, block
-// light and openness in `strata_light`. Running liquids move with `time`.
-#define STRATA_FRAGMENT_AT(time) \
-	vec2 strata_uv = UV - fract(strata_surface.xy * (time)); \
-	vec4 strata_albedo = strata_color * strata_texel(strata_uv, dFdx(UV), dFdy(UV), strata_block.x); \
+// Puts ALBEDO in voxel light, through EMISSION, AO and SPECULAR. Leaves sky light, block light and openness in
+// `strata_light`.
+#define STRATA_LIGHTING \
 	vec3 strata_light = strata_levels(strata_shading, strata_corner); \
 	NORMAL *= strata_surface.z > 0.5 && !FRONT_FACING ? -1.0 : 1.0; \
+	SPECULAR *= smoothstep(0.0, 0.75, strata_light.x); \
+	EMISSION += ALBEDO * strata_from_linear(strata_block_light(strata_light, strata_block.z)); \
+	AO *= strata_ambient(strata_light)
+
+// Sets ALBEDO, ROUGHNESS and SPECULAR, and leaves the tinted texel in `strata_albedo`. Running liquids move with `time`.
+#define STRATA_SURFACE_AT(time) \
+	vec2 strata_uv = UV - fract(strata_surface.xy * (time)); \
+	vec4 strata_albedo = strata_color * strata_texel(strata_uv, dFdx(UV), dFdy(UV), strata_block.x); \
 	ALBEDO = strata_albedo.rgb; \
 	ROUGHNESS = strata_block.y; \
-	SPECULAR = (0.5 - 0.4 * strata_block.y) * smoothstep(0.0, 0.75, strata_light.x); \
-	EMISSION = strata_albedo.rgb * strata_from_linear(strata_block_light(strata_light, strata_block.z)); \
-	AO = strata_ambient(strata_light)
+	SPECULAR = 0.5 - 0.4 * strata_block.y
 
 // Without TIME, which would make the engine redraw the shadows of lamps in every frame.
-#define STRATA_FRAGMENT STRATA_FRAGMENT_AT(0.0)
+#define STRATA_FRAGMENT STRATA_SURFACE_AT(0.0); STRATA_LIGHTING
 
 // The id of the block, in either function.
 #define STRATA_BLOCK_ID int(strata_block.w + 0.5)

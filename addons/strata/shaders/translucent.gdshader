@@ -8,6 +8,7 @@ void vertex() {
 }
 
 void fragment() {
-	STRATA_FRAGMENT_AT(TIME);
+	STRATA_SURFACE_AT(TIME);
+	STRATA_LIGHTING;
 	ALPHA = strata_albedo.a;
 }

@@ -6,6 +6,7 @@ mod greedy;
 mod liquids;
 mod models;
 mod occlusion;
+mod polygons;
 mod quad;
 mod section;
 mod smooth_light;

@@ -6,7 +6,9 @@ mod defaults;
 mod geometry;
 mod library;
 mod looks;
+mod plain_mesh;
 mod variants;
 
 pub use block_type::VoxelBlockType;
 pub use library::{VoxelBlockLibrary, find_id};
+pub use plain_mesh::plain_mesh;

@@ -1,11 +1,12 @@
 //! The material for each opacity, Strata's or the user's, and those that blocks have of their own.
 
-use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use strata_voxel::BlockTable;
 
+use super::adaptation::{PAGES_UNIFORM, adapted, obstacle, shader_of};
 use super::block_textures::BlockTextures;
-use super::mirror::Mirror;
+use super::mirror::{LIGHT_UNIFORM, Mirror};
 use crate::errors::Report;
 
 const SHADERS: [&str; 3] = [
@@ -15,14 +16,13 @@ const SHADERS: [&str; 3] = [
 ];
 const PROPERTIES: [&str; 3] =
     ["material_override", "cutout_material_override", "translucent_material_override"];
-const PAGES_UNIFORM: &str = "strata_pages";
 
 /// The user's material for each drawn opacity.
 #[derive(Clone, PartialEq)]
 pub struct Overrides(pub [Option<Gd<Material>>; 3]);
 
 impl Overrides {
-    fn usable(&self, opacity: usize) -> Result<Option<Gd<ShaderMaterial>>, String> {
+    fn usable(&self, opacity: usize) -> Result<Option<Gd<Material>>, String> {
         self.0[opacity].clone().map(|material| usable(material, PROPERTIES[opacity])).transpose()
     }
 
@@ -53,7 +53,7 @@ impl Materials {
                 material.and_then(|material| usable(material, "a block's material").report("VoxelTerrain"));
             usable.unwrap_or_else(|| built_in(SHADERS[1]))
         });
-        let mut materials = Self(shared.chain(own).map(|material| Mirror::new(material.upcast())).collect());
+        let mut materials = Self(shared.chain(own).map(Mirror::new).collect());
         materials.follow_sources();
         materials
     }
@@ -66,20 +66,23 @@ impl Materials {
     /// The linear colour of block light, and the minimum light.
     pub fn set_light(&self, light: Vector4) {
         for mirror in &self.0 {
-            RenderingServer::singleton().material_set_param(
-                mirror.rid,
-                "strata_terrain_light",
-                &light.to_variant(),
-            );
+            RenderingServer::singleton().material_set_param(mirror.rid, LIGHT_UNIFORM, &light.to_variant());
         }
     }
 
     pub fn follow_sources(&mut self) {
-        for mirror in &mut self.0 {
-            let shader = mirror.source.clone().cast::<ShaderMaterial>().get_shader();
-            mirror.follow_shader(shader.map_or(Rid::Invalid, |shader| shader.get_rid()), |_| None);
-            mirror.copy_parameters();
+        for mirror in self.0.iter_mut().filter(|mirror| !is_standard(&mirror.source)) {
+            follow(mirror, shader_of(&mirror.source).map_or(Rid::Invalid, |shader| shader.get_rid()));
         }
+    }
+
+    /// Those whose shaders the caller must find, and give to [`Self::follow_standard`].
+    pub fn standard_sources(&self) -> Vec<Gd<Material>> {
+        self.0.iter().map(|mirror| &mirror.source).filter(|source| is_standard(source)).cloned().collect()
+    }
+
+    pub fn follow_standard(&mut self, source: &Gd<Material>, shader: Rid) {
+        self.0.iter_mut().filter(|mirror| mirror.source == *source).for_each(|mirror| follow(mirror, shader));
     }
 
     pub fn bind(&self, pages: Rid, blocks: &BlockTextures) {
@@ -89,25 +92,27 @@ impl Materials {
     }
 }
 
-fn built_in(path: &str) -> Gd<ShaderMaterial> {
+fn follow(mirror: &mut Mirror, shader: Rid) {
+    mirror.follow_shader(shader, |code| adapted(&code.to_string()));
+    mirror.copy_parameters();
+}
+
+fn built_in(path: &str) -> Gd<Material> {
     let mut material = ShaderMaterial::new_gd();
     let shader = try_load::<Shader>(path)
         .map_err(|_| format!("{path} is missing; the addon must lie in res://addons/strata"));
     material.set_shader(shader.report("VoxelTerrain").as_ref());
-    material
+    material.upcast()
 }
 
-fn usable(material: Gd<Material>, property: &str) -> Result<Gd<ShaderMaterial>, String> {
-    let reads_pages = |shader: Gd<Shader>| {
-        let is_pages =
-            |uniform: Variant| uniform.to::<AnyDictionary>().get("name") == Some(PAGES_UNIFORM.to_variant());
-        shader.get_shader_uniform_list().iter_shared().any(is_pages)
-    };
-    let material = material
-        .try_cast::<ShaderMaterial>()
-        .ok()
-        .filter(|material| material.get_shader().is_some_and(reads_pages));
-    material.ok_or_else(|| {
-        format!("{} is ignored, since it is no ShaderMaterial that includes terrain.gdshaderinc", property)
-    })
+fn usable(material: Gd<Material>, property: &str) -> Result<Gd<Material>, String> {
+    let code = shader_of(&material).map(|shader| shader.get_code().to_string()).unwrap_or_default();
+    match obstacle(&code).filter(|_| !is_standard(&material)) {
+        Some(obstacle) => Err(format!("{property} is ignored, since {obstacle}")),
+        None => Ok(material),
+    }
+}
+
+fn is_standard(material: &Gd<Material>) -> bool {
+    material.is_dynamic_class_of::<BaseMaterial3D>()
 }

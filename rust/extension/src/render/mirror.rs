@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 
-/// Uniforms with this prefix that are textures belong to Strata, and are not copied.
+/// Uniforms with this prefix that are textures belong to Strata, and are not copied. Nor is the other one.
 const OWN_PREFIX: &str = "strata_";
+pub const LIGHT_UNIFORM: &str = "strata_terrain_light";
 /// The engine does not tell how long an array of samplers is.
 const MAX_DEFAULT_TEXTURES: i32 = 256;
 
@@ -47,7 +48,7 @@ impl Mirror {
         let mut server = RenderingServer::singleton();
         let code = if shader.is_valid() { server.shader_get_code(shader) } else { GString::new() };
         let is_own = |(name, kind): &(StringName, VariantType)| {
-            name.begins_with(OWN_PREFIX) && *kind == VariantType::OBJECT
+            (name.begins_with(OWN_PREFIX) && *kind == VariantType::OBJECT) || *name == LIGHT_UNIFORM
         };
         let uniforms: Vec<_> = uniforms_of(shader).into_iter().filter(|uniform| !is_own(uniform)).collect();
         if self.followed != Some((shader, code.clone())) {

@@ -1,6 +1,8 @@
 //! Draws terrain pages through the `RenderingServer`. Streamed meshes share the page texture and the mirror.
 
+mod adaptation;
 mod block_textures;
+mod inspection;
 mod materials;
 mod mirror;
 mod model_texture;
@@ -8,7 +10,10 @@ mod page_store;
 mod page_texture;
 mod region;
 mod renderer;
+pub mod shader_text;
 
+pub use adaptation::draws_only_terrain;
+pub use inspection::inspect_shaders;
 pub use materials::Overrides;
 pub use mirror::Mirror;
 pub use page_texture::{PageTexture, add_placeholder_surface};

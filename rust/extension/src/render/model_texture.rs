@@ -1,7 +1,7 @@
 //! The quads of every block model, as a texture for the shader.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use godot::classes::ImageTexture;
 use godot::classes::image::Format;
 use godot::prelude::*;
@@ -33,16 +33,12 @@ pub fn model_texture(blocks: &BlockTable) -> Fallible<Gd<ImageTexture>> {
 }
 
 fn entry(polygon: &Polygon) -> Entry {
-    let ([a, b, c, _], [at_a, at_b, at_c, _]) =
-        (polygon.positions(), polygon.vertices.map(|vertex| Vec2::from(vertex.uv)));
-    let (first, second) = (at_b - at_a, at_c - at_a);
-    let along_u = ((b - a) * second.y - (c - a) * first.y) * first.perp_dot(second).signum();
     // A normal that lies in the polygon, as a plant's does, belongs to neither side.
     let is_edge_on = Vec3::from(polygon.vertices[0].normal).dot(polygon.normal()).abs() < 0.01;
     Entry {
         vertices: polygon.vertices,
         color: polygon.color,
-        tangent: along_u.normalize_or((b - a).normalize()).into(),
+        tangent: polygon.tangent().into(),
         texture: (polygon.texture + 8 * u32::from(is_edge_on)) as f32,
     }
 }

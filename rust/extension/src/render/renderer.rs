@@ -45,7 +45,7 @@ type RegionKey = (ColumnPos, u16);
 pub struct Renderer {
     // Dropped in this order: instances before their materials, and those before their textures.
     regions: FxHashMap<RegionKey, Region>,
-    materials: Materials,
+    pub materials: Materials,
     settings: DrawSettings,
     textures: Option<BlockTextures>,
     blocks: Arc<BlockTable>,

@@ -14,10 +14,7 @@ use super::lens::Camera;
 use super::materials::Materials;
 use super::server::StreamedMeshServer;
 use super::system::{SYSTEM, System};
-
-/// The engine tells this group of the shader that `inspect_native_shader_code` was called for. No other way
-/// leads to the shader of a `BaseMaterial3D`.
-const INSPECTORS: &str = "_native_shader_source_visualizer";
+use crate::render::inspect_shaders;
 
 thread_local!(static DRIVER: Cell<Option<InstanceId>> = const { Cell::new(None) });
 
@@ -179,20 +176,9 @@ impl Driver {
             }
         }
         if !standard.is_empty() {
-            self.inspect(standard);
+            inspect_shaders(self.to_gd().upcast(), &mut standard);
+            self.inspected.extend(standard);
         }
-    }
-
-    fn inspect(&mut self, mut materials: Vec<Gd<Material>>) {
-        // The editor's own inspector would open a dialog.
-        let mut this = self.to_gd().upcast::<Node>();
-        let others = this.get_tree().get_nodes_in_group(INSPECTORS);
-        others.iter_shared().for_each(|mut other| other.remove_from_group(INSPECTORS));
-        this.add_to_group(INSPECTORS);
-        materials.iter_mut().for_each(|material| material.inspect_native_shader_code());
-        self.inspected.extend(materials);
-        this.remove_from_group(INSPECTORS);
-        others.iter_shared().for_each(|mut other| other.add_to_group(INSPECTORS));
     }
 }
 

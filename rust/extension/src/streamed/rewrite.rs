@@ -1,6 +1,6 @@
 //! Makes any spatial shader pull its vertices from pages, and works out how its pages may be culled.
 
-use regex_lite::Regex;
+use crate::render::shader_text::{SplitShader, regex};
 
 const FUNCTIONS: &str = include_str!("pull.gdshaderinc");
 
@@ -47,52 +47,28 @@ bitflags::bitflags! {
     }
 }
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns are fixed")
-}
-
 /// A preprocessed shader, split around the body of its `vertex()`.
-pub struct Shader {
-    before: String,
-    vertex: String,
-    after: String,
-}
+pub struct Shader(SplitShader);
 
 impl Shader {
     pub fn parse(code: &str) -> Self {
-        let code = regex(r#"(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/"#).replace_all(code, "$1");
-        let Some(head) = regex(r"\bvoid\s+vertex\s*\(\s*\)\s*\{").find(&code) else {
-            return Self { before: code.into(), vertex: String::new(), after: String::new() };
-        };
-        let (rest, mut depth) = (&code[head.end()..], 1);
-        let closes = |character| {
-            depth += i32::from(character == '{') - i32::from(character == '}');
-            depth == 0
-        };
-        let (vertex, after) = rest.split_once(closes).unwrap_or((rest, ""));
-        Self { before: code[..head.start()].into(), vertex: vertex.into(), after: after.into() }
-    }
-
-    /// `words` are alternatives of a regular expression.
-    fn mentions(&self, words: &str) -> bool {
-        let pattern = regex(&format!(r"\b(?:{words})\b"));
-        [&self.before, &self.vertex, &self.after].iter().any(|part| pattern.is_match(part))
+        Self(SplitShader::around("vertex", code))
     }
 
     pub fn is_spatial(&self) -> bool {
-        self.mentions(r"shader_type\s+spatial")
+        self.0.mentions(r"shader_type\s+spatial")
     }
 
     /// Attributes that the shader never uses are not pulled, since each costs a varying.
     pub fn pulling_from_pages(&self) -> String {
-        let has_tangents = self.mentions(r"TANGENT|BINORMAL|\w*NORMAL_MAP|ANISOTROPY\w*");
-        let in_world = self.mentions("world_vertex_coords") && !self.mentions("skip_vertex_transform");
+        let has_tangents = self.0.mentions(r"TANGENT|BINORMAL|\w*NORMAL_MAP|ANISOTROPY\w*");
+        let in_world = self.0.mentions("world_vertex_coords") && !self.0.mentions("skip_vertex_transform");
         let parts = [
-            (true, if self.mentions("cull_disabled") { TWO_SIDED_INDEX } else { INDEX }),
+            (true, if self.0.mentions("cull_disabled") { TWO_SIDED_INDEX } else { INDEX }),
             (true, PULL),
-            (self.mentions("UV"), PULL_UV),
+            (self.0.mentions("UV"), PULL_UV),
             (has_tangents, PULL_TANGENT),
-            (self.mentions("COLOR"), "COLOR = vec4(1.0);\n"),
+            (self.0.mentions("COLOR"), "COLOR = vec4(1.0);\n"),
             (
                 in_world,
                 "VERTEX = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;\nNORMAL = strata_normals * NORMAL;\n",
@@ -104,11 +80,11 @@ impl Shader {
         ];
         let mut prologue: String =
             parts.into_iter().filter_map(|(is_needed, part)| is_needed.then_some(part)).collect();
-        let body = regex(r"\bMODEL_NORMAL_MATRIX\b").replace_all(&self.vertex, "strata_normals");
+        let body = regex(r"\bMODEL_NORMAL_MATRIX\b").replace_all(&self.0.body, "strata_normals");
         let body = regex(r"\bINSTANCE_CUSTOM\b").replace_all(&body, "vec4(0.0)");
         let body = regex(r"\bINSTANCE_ID\b").replace_all(&body, "0");
-        let epilogue = if self.mentions("cull_front") { FLIP_MIRRORED_NORMAL } else { "" };
-        let [before, after] = [&self.before, &self.after].map(|part| {
+        let epilogue = if self.0.mentions("cull_front") { FLIP_MIRRORED_NORMAL } else { "" };
+        let [before, after] = [&self.0.before, &self.0.after].map(|part| {
             STAND_INS.iter().fold(part.clone(), |part, (built_in, stand_in)| {
                 regex(&format!(r"\b{built_in}\b")).replace_all(&part, *stand_in).into_owned()
             })
@@ -128,16 +104,16 @@ impl Shader {
     pub fn culling(&self) -> Culling {
         let placing = r"\b(?:VERTEX|POSITION|MODELVIEW_MATRIX|PROJECTION_MATRIX|Z_CLIP_SCALE|POINT_SIZE)\b";
         let assigns = regex(&format!(r"{placing}(?:\s*\.\s*\w+|\s*\[[^\]]*\])*\s*(?:[-+*/]?=[^=]|\+\+|--)"));
-        let moves = assigns.is_match(&self.vertex)
-            || (self.mentions("out|inout") && regex(placing).is_match(&self.vertex))
-            || self.mentions("skip_vertex_transform");
-        let own_depth = self.mentions("DEPTH|depth_test_disabled|depth_test_inverted|stencil_mode");
-        let has_gaps = self.mentions(
+        let moves = assigns.is_match(&self.0.body)
+            || (self.0.mentions("out|inout") && regex(placing).is_match(&self.0.body))
+            || self.0.mentions("skip_vertex_transform");
+        let own_depth = self.0.mentions("DEPTH|depth_test_disabled|depth_test_inverted|stencil_mode");
+        let has_gaps = self.0.mentions(
             r"ALPHA\w*|discard|blend_add|blend_sub|blend_mul|blend_premul_alpha|depth_draw_never|wireframe|cull_front|hint_(?:screen|depth|normal_roughness)_texture",
         );
         let mut culling = Culling::empty();
         culling.set(Culling::KEEPS_BOUNDS, !moves);
-        culling.set(Culling::CULLS_BACK, !moves && !self.mentions("cull_front|cull_disabled|wireframe"));
+        culling.set(Culling::CULLS_BACK, !moves && !self.0.mentions("cull_front|cull_disabled|wireframe"));
         culling.set(Culling::OCCLUDES, !moves && !own_depth && !has_gaps);
         culling.set(Culling::OCCLUDABLE, !moves && !own_depth);
         culling

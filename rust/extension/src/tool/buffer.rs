@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
+use godot::classes::ArrayMesh;
 use godot::prelude::*;
 use parking_lot::Mutex;
 use strata_voxel::{Buffer, ReadVoxels, Shape, VoxelBox, VoxelPos, WriteVoxels};
 
 use super::target::Target;
 use super::{VoxelTool, metadata};
+use crate::blocks::{VoxelBlockLibrary, plain_mesh};
 use crate::convert::{Position, ivec3, saturated, vector3i};
 use crate::errors::{Fallible, Report};
 use crate::unbound::{Unbound, register_unbound};
@@ -39,6 +41,7 @@ impl VoxelBuffer {
             fn for_each_voxel_metadata(callback: Callable) -> ();
             fn for_each_voxel_metadata_in_area(callback: Callable, min: Vector3i, max: Vector3i) -> ();
             fn get_voxel_tool() -> Gd<VoxelTool>;
+            fn build_mesh(library: Option<Gd<VoxelBlockLibrary>>) -> Option<Gd<ArrayMesh>>;
             fn to_bytes() -> PackedByteArray;
             fn set_bytes(bytes: PackedByteArray) -> ();
         });
@@ -125,6 +128,13 @@ impl BufferState {
 
     fn get_voxel_tool(&self) -> Gd<VoxelTool> {
         VoxelTool::create(Target::Buffer(self.0.clone()))
+    }
+
+    /// Null stands for the default library.
+    fn build_mesh(&self, library: Option<Gd<VoxelBlockLibrary>>) -> Option<Gd<ArrayMesh>> {
+        let (buffer, library) =
+            (self.0.lock().clone(), library.unwrap_or_else(VoxelBlockLibrary::create_default));
+        plain_mesh(buffer, &library.bind()).report("VoxelBuffer.build_mesh")
     }
 
     fn to_bytes(&self) -> PackedByteArray {

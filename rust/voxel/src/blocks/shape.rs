@@ -81,7 +81,16 @@ impl Polygon {
         (c - a).cross(b - a).normalize_or_zero()
     }
 
-    pub(super) fn moved(mut self, point: impl Fn(Vec3) -> Vec3, direction: impl Fn(Vec3) -> Vec3) -> Self {
+    /// Along the texture's u.
+    pub fn tangent(&self) -> Vec3 {
+        let ([a, b, c, _], [at_a, at_b, at_c, _]) =
+            (self.positions(), self.vertices.map(|vertex| Vec2::from(vertex.uv)));
+        let (first, second) = (at_b - at_a, at_c - at_a);
+        let along_u = ((b - a) * second.y - (c - a) * first.y) * first.perp_dot(second).signum();
+        along_u.normalize_or((b - a).normalize_or(Vec3::X))
+    }
+
+    pub fn moved(mut self, point: impl Fn(Vec3) -> Vec3, direction: impl Fn(Vec3) -> Vec3) -> Self {
         for Vertex { position, normal, .. } in &mut self.vertices {
             (*position, *normal) = (point((*position).into()).into(), direction((*normal).into()).into());
         }

@@ -86,7 +86,7 @@ impl VoxelTerrain {
         )
     }
 
-    fn scene(&mut self) -> &mut Scene {
+    pub fn scene(&mut self) -> &mut Scene {
         let scene = self.scene.take().unwrap_or_else(|| {
             let (drawing, bodies) = self.scene_settings(true);
             Scene::new(drawing, bodies)
