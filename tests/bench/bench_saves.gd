@@ -1,17 +1,39 @@
 extends SceneTree
-## Saving and reopening edited columns of the default world, at 60 frames a second.
+## Saving and reopening edited columns, at 60 frames a second.
 
 var _folder := DirAccess.create_temp("strata")
 var _terrain: VoxelTerrain
 var _area: VoxelArea
+var _generator: VoxelGeneratorMultipass
+
+
+## Rock with caves and single voxels of ore, 128 deep, which compresses badly.
+class Speckled:
+	extends VoxelGeneratorMultipass
+	var rock := VoxelBuffer.new()
+
+	func _init() -> void:
+		var caves := FastNoiseLite.new()
+		caves.frequency = 0.05
+		seed(1)
+		rock.create(16, 128, 16)
+		for index in 16 * 128 * 16:
+			var at := Vector3i(index & 15, index >> 8, (index >> 4) & 15)
+			var solid := randi_range(2, 4) if randf() < 0.02 else 1
+			rock.set_voxel(0 if caves.get_noise_3dv(at) > 0.25 else solid, at.x, at.y, at.z)
+
+	func _generate_pass(tool: VoxelTool, _pass_index: int) -> void:
+		tool.paste(tool.get_main_area_min(), rock)
 
 
 func _initialize() -> void:
 	Engine.max_fps = 60
 	await process_frame
-	for side: int in [1, 100]:
-		var path := _folder.get_current_dir().path_join("%d.sqlite" % side)
-		print("%d columns" % (side * side))
+	for world: Array in [["default", 1], ["default", 100], ["speckled", 100]]:
+		var side: int = world[1]
+		var path := _folder.get_current_dir().path_join("%s %d.sqlite" % world)
+		print("%d columns of the %s world" % [side * side, world[0]])
+		_generator = Speckled.new() if world[0] == "speckled" else null
 		await _load("generating", path, side)
 		_edit(side, 0)
 		await _save("first save, with their terrain", path)
@@ -30,6 +52,7 @@ func _load(title: String, path: String, side: int) -> void:
 		_terrain.free()
 	var start := Time.get_ticks_usec()
 	_terrain = VoxelTerrain.new()
+	_terrain.generator = _generator
 	_terrain.generate_collisions = false
 	_terrain.stream = VoxelStreamSQLite.new()
 	_terrain.stream.database_path = path
