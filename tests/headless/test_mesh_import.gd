@@ -1,9 +1,9 @@
-extends "res://tests/support/mesh_case.gd"
+extends "res://tests/support/editor_case.gd"
 ## The scene importer's option and exports, in a real editor on a project of its own.
 
 enum Mode { OFF, EACH_MESH, MERGED }
 
-const ChildGodot := preload("res://tests/support/child_godot.gd")
+const REPORT := "res://tests/support/mesh_report.gd"
 const STREAMED := "StreamedMeshInstance3D"
 const IMPORT := """[remap]
 importer="scene"
@@ -12,16 +12,6 @@ type="PackedScene"
 [params]
 strata/streamed_meshes=%d
 strata/merged_file="%s"
-"""
-const PRESET := """[preset.0]
-name="Pack"
-platform="Linux"
-runnable=false
-export_filter="all_resources"
-include_filter=""
-exclude_filter=""
-[preset.0.options]
-binary_format/architecture="%s"
 """
 const SQUARE := "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 ## Each is a square of two triangles.
@@ -33,27 +23,13 @@ const OBJ_FILES := {
 }
 
 
-func _ready() -> void:
-	var addon := "addons/strata"
-	for inner: String in [addon, addon + "/bin"]:
-		for file in DirAccess.get_files_at("res://" + inner):
-			_copy("res://%s/%s" % [inner, file], inner.path_join(file))
-	_copy("res://tests/support/mesh_report.gd", "report.gd")
-	_write("project.godot", "config_version=5\n")
-	_write(".godot/extension_list.cfg", "res://addons/strata/strata.gdextension\n")
-	_write("export_presets.cfg", PRESET % Engine.get_architecture_name())
-	# Keeps the editor away from the developer's own settings.
-	for variable: String in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA"]:
-		OS.set_environment(variable, path_of("home"))
-
-
 func test_scenes_are_imported_in_each_mode_and_exported() -> void:
 	_add_village("off.glb", Mode.OFF)
 	_add_village("each.glb", Mode.EACH_MESH)
 	_add_village("merged.glb", Mode.MERGED)
 	_add_village("saved.glb", Mode.MERGED, "res://village.smesh")
 	var paths := ["off.glb", "each.glb", "merged.glb", "saved.glb", "village.smesh"]
-	var report := _report_from_pack(paths)
+	var report := report_from_pack(REPORT, paths)
 	if not check_eq(report.size(), paths.size()):
 		return
 	check_eq(report["off.glb"].House.class, "MeshInstance3D")
@@ -79,23 +55,23 @@ func test_importing_again_removes_files_that_are_no_longer_needed() -> void:
 	for step: Array in [[Mode.EACH_MESH, 2], [Mode.MERGED, 1], [Mode.OFF, 0]]:
 		_add_village("village.glb", step[0])
 		_run("project", ["--import"])
-		var files := Array(DirAccess.get_files_at(_in_project(".godot/imported")))
+		var files := Array(DirAccess.get_files_at(in_project(".godot/imported")))
 		check_eq(files.filter(func(file: String) -> bool: return ".smesh" in file).size(), step[1])
 
 
 func test_obj_files_as_programs_write_them() -> void:
 	var expected := {}
 	for file: String in OBJ_FILES:
-		_write(file, OBJ_FILES[file])
-		_write("crlf_" + file, OBJ_FILES[file].replace("\n", "\r\n"))
+		write_text(file, OBJ_FILES[file])
+		write_text("crlf_" + file, OBJ_FILES[file].replace("\n", "\r\n"))
 		expected.merge({file: 2, "crlf_" + file: 2})
 	var models := real_models()
 	for file: String in ["hammer.obj", "koala.obj"] if models else []:
-		_copy(models.path_join(file), file)
+		copy_in(models.path_join(file), file)
 		expected[file] = FileAccess.get_file_as_string(models.path_join(file)).count("\nf ")
 	for file: String in expected:
-		_write(file + ".import", IMPORT % [Mode.EACH_MESH, ""])
-	var report := _report_from_pack(expected.keys())
+		write_text(file + ".import", IMPORT % [Mode.EACH_MESH, ""])
+	var report := report_from_pack(REPORT, expected.keys())
 	check_eq(report.size(), expected.size())
 	for file: String in report:
 		var node: Dictionary = report[file].values()[0]
@@ -126,8 +102,8 @@ func _add_village(file: String, mode: Mode, merged_file := "") -> void:
 		func(node: GLTFNode) -> bool: return node.resource_name in ["House", "Barn"]
 	)
 	boxes[1].mesh = boxes[0].mesh
-	check_eq(document.write_to_filesystem(state, _in_project(file)), OK)
-	_write(file + ".import", IMPORT % [mode, merged_file])
+	check_eq(document.write_to_filesystem(state, in_project(file)), OK)
+	write_text(file + ".import", IMPORT % [mode, merged_file])
 	root.free()
 
 
@@ -145,33 +121,3 @@ func _add_walker(root: Node3D) -> void:
 	walker.name = "Walker"
 	walker.skin = skeleton.create_skin_from_rest_transforms()
 	walker.skeleton = ^".."
-
-
-## Imports and exports the project, and runs the pack in a folder that holds only the library.
-func _report_from_pack(paths: Array) -> Dictionary:
-	_run("project", ["--import"])
-	_run("project", ["--export-pack", "Pack", path_of("game/game.pck")])
-	DirAccess.rename_absolute(_in_project("addons"), path_of("game/addons"))
-	var arguments := ["--main-pack", path_of("game/game.pck"), "-s", "res://report.gd", "--"]
-	var line := RegEx.create_from_string("REPORT (.*)").search(_run("game", arguments + paths))
-	return JSON.parse_string(line.get_string(1)) if line else {}
-
-
-func _run(project: String, arguments: Array) -> String:
-	var godot := ChildGodot.new()
-	godot.run(path_of(project), arguments)
-	check_eq(godot.exit_code, 0, arguments[0])
-	check_eq(godot.troubles(), [], arguments[0])
-	return godot.output
-
-
-func _in_project(file: String) -> String:
-	return path_of("project".path_join(file))
-
-
-func _write(file: String, text: String) -> void:
-	write_bytes(_in_project(file), text.to_utf8_buffer())
-
-
-func _copy(source: String, file: String) -> void:
-	write_bytes(_in_project(file), FileAccess.get_file_as_bytes(source))

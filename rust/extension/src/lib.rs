@@ -13,6 +13,7 @@ mod render;
 mod resources;
 mod saving;
 mod streamed;
+mod structures;
 mod terrain;
 mod threads;
 mod tool;

@@ -26,11 +26,12 @@ pub fn rewatch<T: Inherits<Resource>>(
 }
 
 /// Defines a class's property setters, which store the value and emit `changed`. Those under `watched` take a
-/// resource, and pass its changes on too.
+/// resource, and pass its changes on too. Methods under `and` are added as they are.
 macro_rules! changing_setters {
     (
         $class:ident { $($setter:ident($field:ident: $type:ty);)+ }
         $(watched { $($watcher:ident($resource:ident: $resource_class:ident);)+ })?
+        $(and { $($other:tt)+ })?
     ) => {
         #[godot_api]
         impl $class {
@@ -52,6 +53,7 @@ macro_rules! changing_setters {
                     }
                 }
             )+)?
+            $($($other)+)?
         }
     };
 }

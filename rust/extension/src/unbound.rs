@@ -64,6 +64,8 @@ impl Argument for Aabb {}
 impl Argument for Callable {}
 impl Argument for GString {}
 impl Argument for PackedByteArray {}
+impl Argument for bool {}
+impl Argument for PackedInt32Array {}
 impl Argument for Variant {}
 impl Argument for Vector2i {}
 impl Argument for Vector3 {}

@@ -11,6 +11,7 @@ mod log_lock;
 mod opening;
 mod patch;
 mod record;
+mod structure;
 
 pub use error::StoreError;
 pub use file::{SaveFile, SavedColumn};
@@ -18,3 +19,4 @@ pub use fingerprint::{FingerprintPart, hash_bytes, hash_column};
 pub use opening::FORMAT_VERSION;
 pub use patch::{Name, Names, Patch, names_of};
 pub use record::{Batch, Record, Visited};
+pub use structure::{decode_structure, encode_structure};

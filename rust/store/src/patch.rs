@@ -22,7 +22,7 @@ pub struct Patch {
     pub(crate) layer: Layer,
     /// Voxels that lose the metadata they had, whatever their type. Only in a journal.
     pub(crate) wiped: Layer,
-    /// If there are any, only these blocks are written over. Only in a journal.
+    /// If there are any, only these blocks are written over, wiped or given metadata. Only in a journal.
     pub(crate) over: Vec<Name>,
 }
 
@@ -182,9 +182,18 @@ impl Patch {
                 let voxels = column.section(y).mask_where(|id| over.contains(&id)) & stroke.to_mask();
                 Stroke::of(&voxels).into_iter().for_each(|stroke| plain.paint(y, stroke, name));
             });
+            for (spot, value) in self.layer.metadata.iter() {
+                if plain.layer.written(spot).is_some() {
+                    plain.set_metadata(spot, value.clone());
+                }
+            }
         }
+        let is_wiped = |&spot: &Spot| {
+            self.wiped.written(spot).is_some()
+                && (self.over.is_empty() || plain.layer.written(spot).is_some())
+        };
         let spots = column.metadata.iter().map(|(spot, _)| spot);
-        let mut erased: Vec<_> = spots.filter(|&spot| self.wiped.written(spot).is_some()).collect();
+        let mut erased: Vec<_> = spots.filter(is_wiped).collect();
         erased.iter().for_each(|&spot| column.metadata.set(spot, None));
         erased.extend(plain.apply(column, blocks));
         for spot in erased {

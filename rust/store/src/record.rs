@@ -1,7 +1,9 @@
 //! What is known of a column beyond what its generator makes.
 
 use rustc_hash::FxHashMap;
-use strata_voxel::{AIR, BlockTable, Column, ColumnPos, Layer, Metadata, Spot, Stroke};
+use strata_voxel::{
+    AIR, BlockTable, Column, ColumnPos, Layer, Mask, Metadata, Section, Spot, Spots, Stroke, UNWRITTEN,
+};
 
 use crate::{Name, Patch};
 
@@ -56,8 +58,28 @@ impl Record {
     /// Writes only over the blocks in `over`, once the column is loaded.
     pub fn replace_unloaded(&mut self, y: i32, stroke: Stroke, name: &Name, over: &[Name]) {
         if !over.is_empty() {
-            self.entry(over, |last| last.names.iter().all(|only| only == name)).paint(y, stroke, name);
+            let can_join = |last: &Patch| last.wiped.is_empty() && last.names.iter().all(|only| only == name);
+            self.entry(over, can_join).paint(y, stroke, name);
         }
+    }
+
+    /// Like [`Self::replace_unloaded`], but each voxel that is written takes its value in `metadata`, or none.
+    pub fn paste_unloaded(
+        &mut self,
+        y: i32,
+        voxels: &Mask,
+        name: &Name,
+        over: &[Name],
+        metadata: &Spots<Metadata>,
+    ) {
+        let Some(stroke) = Stroke::of(voxels).filter(|_| !over.is_empty()) else { return };
+        // Writes to different voxels cannot change each other's conditions.
+        let overlaps = |written: &Section| !(written.mask_where(|id| id != UNWRITTEN) & *voxels).is_empty();
+        let entry =
+            self.entry(over, |last| !last.wiped.is_empty() && !last.layer.section(y).is_some_and(overlaps));
+        entry.wipe(y, stroke);
+        entry.paint(y, stroke, name);
+        metadata.under(y, stroke).for_each(|(spot, value)| entry.set_metadata(spot, Some(value.clone())));
     }
 
     pub fn wipe_unloaded(&mut self, y: i32, stroke: Stroke) {
@@ -80,7 +102,8 @@ impl Record {
     }
 
     pub(crate) fn append(&mut self, entry: &Patch) {
-        if !self.has_journal() {
+        let is_paste_over = !entry.over.is_empty() && !entry.wiped.is_empty();
+        if !self.has_journal() || is_paste_over {
             return self.journal.push(entry.clone());
         } else if !entry.over.is_empty() {
             return entry

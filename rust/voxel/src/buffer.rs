@@ -1,11 +1,13 @@
 //! A free-standing box of voxels.
 
+use std::collections::BTreeSet;
+
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    AIR, BlockId, Cell, ColumnPos, Metadata, ROWS, ReadVoxels, Section, SectionPos, Spot, Spots, Stroke,
-    UNWRITTEN, VoxelBox, VoxelPos, WriteVoxels,
+    AIR, BlockId, Cell, ColumnPos, Metadata, ReadVoxels, Section, SectionPos, Spot, Spots, Stroke, UNWRITTEN,
+    VoxelBox, VoxelPos, WriteVoxels, read_flat, write_flat,
 };
 
 const MAX_SIDE: i32 = 4096;
@@ -28,11 +30,17 @@ pub struct Buffer {
     size_in_sections: IVec3,
     sections: Vec<Section>,
     metadata: FxHashMap<ColumnPos, Spots<Metadata>>,
+    /// Whether no section has an unused id, so that pasting the buffer again need not look for them.
+    is_tidy: bool,
 }
 
 impl Buffer {
     /// A buffer of air.
     pub fn new(size: IVec3) -> Result<Self, BufferError> {
+        Self::filled(size, AIR)
+    }
+
+    pub fn filled(size: IVec3, id: BlockId) -> Result<Self, BufferError> {
         if size.min_element() < 0
             || size.max_element() > MAX_SIDE
             || size.as_i64vec3().element_product() > MAX_VOXELS
@@ -40,8 +48,8 @@ impl Buffer {
             return Err(BufferError::BadSize(size));
         }
         let size_in_sections: IVec3 = (size + 15) >> 4;
-        let sections = vec![Section::uniform(AIR); size_in_sections.element_product() as usize];
-        Ok(Self { size, size_in_sections, sections, metadata: FxHashMap::default() })
+        let sections = vec![Section::uniform(id); size_in_sections.element_product() as usize];
+        Ok(Self { size, size_in_sections, sections, metadata: FxHashMap::default(), is_tidy: true })
     }
 
     /// A buffer belongs to no library, so it takes any id that one could have.
@@ -56,27 +64,32 @@ impl Buffer {
 
     /// The highest id that any voxel holds.
     pub fn highest_id(&mut self, except: Option<BlockId>) -> BlockId {
-        self.sections.iter_mut().for_each(Section::tidy);
-        self.sections
-            .iter()
-            .flat_map(Section::ids)
-            .copied()
-            .filter(|&id| Some(id) != except)
-            .max()
-            .unwrap_or(AIR)
+        self.each_id().filter(|&id| Some(id) != except).max().unwrap_or(AIR)
+    }
+
+    /// Those in use, in ascending order. Air may be among them without being in use.
+    pub fn ids(&mut self) -> Vec<BlockId> {
+        self.each_id().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn each_id(&mut self) -> impl Iterator<Item = BlockId> {
+        if !std::mem::replace(&mut self.is_tidy, true) {
+            self.sections.iter_mut().for_each(Section::tidy);
+        }
+        self.sections.iter().flat_map(Section::ids).copied()
+    }
+
+    /// Leaves the metadata as it is.
+    pub fn set_section(&mut self, pos: SectionPos, section: Section) {
+        let index = self.index(pos);
+        (self.sections[index], self.is_tidy) = (section, false);
     }
 
     /// Little-endian ids; y counts fastest, then x, then z.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![0; 2 * self.size.element_product() as usize];
-        for (pos, section) in self.editable_area().sections().zip(&self.sections) {
-            for (row, range) in self.byte_ranges(pos) {
-                for (y, id) in bytes[range].as_chunks_mut().0.iter_mut().enumerate() {
-                    *id = section.get(Cell { row: row as u8, y: y as u8 }).to_le_bytes();
-                }
-            }
-        }
-        bytes
+        let mut pairs = vec![[0; 2]; self.size.element_product() as usize];
+        read_flat(self, self.editable_area(), VoxelBox::WORLD, &mut pairs, BlockId::to_le_bytes);
+        pairs.into_flattened()
     }
 
     /// The reverse of [`Self::to_bytes`].
@@ -86,27 +99,12 @@ impl Buffer {
         if bytes.len() != expected {
             return Err(BufferError::WrongByteCount { size, expected, given: bytes.len() });
         }
-        for (index, pos) in buffer.editable_area().sections().enumerate() {
-            let mut rows = [[AIR; 16]; ROWS];
-            for (row, range) in buffer.byte_ranges(pos) {
-                for (id, pair) in rows[row].iter_mut().zip(bytes[range].as_chunks().0) {
-                    *id = BlockId::from_le_bytes(*pair);
-                }
-            }
-            buffer.sections[index] = Section::from_rows(&rows);
-        }
-        Self::check_id(buffer.highest_id(None).into())?;
+        let (pairs, area) = (bytes.as_chunks().0, buffer.editable_area());
+        Self::check_id(
+            pairs.iter().map(|&pair| BlockId::from_le_bytes(pair)).fold(AIR, BlockId::max).into(),
+        )?;
+        write_flat(&mut buffer, area, pairs, BlockId::from_le_bytes);
         Ok(buffer)
-    }
-
-    /// Each row of a section that lies in the buffer, with its place among the bytes.
-    fn byte_ranges(&self, pos: SectionPos) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> + use<> {
-        let (size, part) = (self.size, pos.area().intersection(self.editable_area()));
-        let floor = VoxelBox { max: part.max.with_y(part.min.y + 1), ..part };
-        floor.voxels().map(move |voxel| {
-            let start = 2 * (voxel.0.y + size.y * (voxel.0.x + size.x * voxel.0.z)) as usize;
-            (Cell::of(voxel).row as usize, start..start + 2 * (part.max.y - part.min.y) as usize)
-        })
     }
 
     /// A buffer knows no types, so any other id displaces metadata.
@@ -155,6 +153,7 @@ impl WriteVoxels for Buffer {
         }
         let index = self.index(pos);
         self.sections[index].paint(stroke, id);
+        self.is_tidy = false;
     }
 
     fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>) {

@@ -1,5 +1,7 @@
 //! A palette whose indices are stored as bit planes.
 
+use wide::u16x16;
+
 use crate::{BlockId, Cell, Mask, Stroke};
 
 /// Below this many planes, growing is cheaper than looking for unused entries.
@@ -20,6 +22,16 @@ impl Palette {
     #[inline(always)]
     pub fn get(&self, cell: Cell) -> BlockId {
         self.ids[self.planes.iter().rfold(0, |index, plane| index << 1 | usize::from(plane.get(cell)))]
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u8) -> [BlockId; 16] {
+        let ys = u16x16::from_array(std::array::from_fn(|y| 1 << y));
+        let indices = self.planes.iter().rfold(u16x16::ZERO, |indices, plane| {
+            // A lane that compares equal is -1.
+            indices + indices - (u16x16::splat(plane.0[usize::from(row)]) & ys).simd_eq(ys)
+        });
+        indices.to_array().map(|index| self.ids[usize::from(index)])
     }
 
     /// An entry's voxels in `N` slices along x, from `first` on.

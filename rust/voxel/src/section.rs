@@ -92,6 +92,16 @@ impl Section {
         }
     }
 
+    /// A vertical row, lowest first.
+    #[inline(always)]
+    pub fn row(&self, row: u8) -> [BlockId; 16] {
+        match &self.0 {
+            Storage::Uniform(id) => [*id; 16],
+            Storage::Palette(palette) => palette.row(row),
+            Storage::Packed(packed) => packed.unpacked.get_or_init(|| packed.unpack()).row(row),
+        }
+    }
+
     #[inline]
     fn palette(&self) -> Cow<'_, Palette> {
         match &self.0 {

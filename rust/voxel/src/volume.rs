@@ -1,10 +1,8 @@
 //! Reading and editing anything that is made of sections.
 
-use glam::IVec3;
-
 use crate::{
-    BlockId, Cell, ColumnPos, Mask, Metadata, Section, SectionPos, Shape, Spot, Spots, Stroke, VoxelBox,
-    VoxelPos,
+    BlockId, Cell, ColumnPos, Mask, Metadata, Paste, Section, SectionPos, Shape, Spot, Spots, Stroke, Turn,
+    VoxelBox, VoxelPos,
 };
 
 pub trait ReadVoxels {
@@ -70,6 +68,10 @@ pub trait WriteVoxels: ReadVoxels {
     /// [`Self::paint_over`] where nothing is loaded.
     fn paint_over_later(&mut self, _: SectionPos, _: Stroke, _: BlockId, _: impl Fn(BlockId) -> bool) {}
 
+    /// Part of a [`Paste`] over chosen blocks, where nothing is loaded. Only the voxels that it will write lose their
+    /// metadata and take what is given for them.
+    fn paste_over_later(&mut self, _: SectionPos, _: &Mask, _: BlockId, _: &[BlockId], _: &Spots<Metadata>) {}
+
     /// The voxel must lie in the editable area. `None` erases.
     fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>);
 
@@ -130,34 +132,7 @@ pub trait WriteVoxels: ReadVoxels {
         to: VoxelPos,
         skipped: Option<BlockId>,
     ) {
-        let area = VoxelBox::sized(to, from.max - from.min).intersection(self.editable_area());
-        if area.is_empty() {
-            return;
-        }
-        let from = VoxelBox::sized(VoxelPos(from.min + (area.min - to.0)), area.max - area.min);
-        for source_pos in from.sections() {
-            let Some(section) = source.section(source_pos) else { continue };
-            let corner: IVec3 = area.min + (source_pos.corner().0 - from.min);
-            let landing = VoxelBox::sized(VoxelPos(corner), IVec3::splat(16)).intersection(area);
-            let taken = Mask::from_box(landing.moved(-corner));
-            section.for_each_id(|id, voxels| {
-                if Some(id) == skipped {
-                    return;
-                }
-                let voxels = *voxels & taken;
-                for pos in landing.sections() {
-                    if let Some(stroke) = Stroke::of(&voxels.shifted(corner - pos.corner().0)) {
-                        self.wipe_metadata(pos, stroke);
-                        self.paint(pos, stroke, id);
-                    }
-                }
-            });
-        }
-        for (pos, value) in source.metadata_in(from) {
-            if source.voxel(pos) != skipped {
-                self.set_metadata(VoxelPos(area.min + (pos.0 - from.min)), Some(value));
-            }
-        }
-        self.edited(area);
+        Paste::at_corner(from, to, Turn::NONE)
+            .apply(source, self, |id| Some(id).filter(|_| Some(id) != skipped));
     }
 }

@@ -1,10 +1,12 @@
 //! Edits of the live world.
 
+use std::sync::Arc;
+
 use parking_lot::MutexGuard;
 use rustc_hash::FxHashMap;
 use strata_voxel::{
-    AIR, BlockId, BlockTable, ColumnPos, LightLevel, Metadata, ReadVoxels, Section, SectionPos, SharedColumn,
-    Spot, Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
+    AIR, BlockId, BlockTable, ColumnPos, LightLevel, Mask, Metadata, ReadVoxels, Section, SectionPos,
+    SharedColumn, Spot, Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
 };
 
 use crate::build::Order;
@@ -37,7 +39,7 @@ pub struct LiveVoxels<'a>(pub(crate) MutexGuard<'a, State>);
 
 impl LiveVoxels<'_> {
     #[inline]
-    pub fn blocks(&self) -> &BlockTable {
+    pub fn blocks(&self) -> &Arc<BlockTable> {
         &self.0.settings.blocks
     }
 
@@ -118,6 +120,21 @@ impl WriteVoxels for LiveVoxels<'_> {
         let over: Vec<_> =
             (0..).zip(names.iter()).filter(|&(id, _)| replaces(id)).map(|(_, name)| name.clone()).collect();
         record.replace_unloaded(pos.0.y, stroke, &names[id as usize], &over);
+        self.0.changes.sections.entry(pos).or_default();
+    }
+
+    fn paste_over_later(
+        &mut self,
+        pos: SectionPos,
+        voxels: &Mask,
+        id: BlockId,
+        over: &[BlockId],
+        metadata: &Spots<Metadata>,
+    ) {
+        let (record, names) = self.0.edits.of(pos.column());
+        let over: Vec<_> = over.iter().map(|&id| names[id as usize].clone()).collect();
+        record.paste_unloaded(pos.0.y, voxels, &names[id as usize], &over, metadata);
+        self.0.changes.sections.entry(pos).or_default();
     }
 
     fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>) {

@@ -84,7 +84,7 @@ impl Model {
         let [block, other] = [0; 2].map(|_| BLOCKS[rng.usize(..BLOCKS.len())]);
         let [new, old] = [block, other].map(|block| id(voxels.blocks(), block));
         let (corner, metadata) = (VoxelPos(corner), (rng.u8(..4) > 0).then(|| rng.u8(..)));
-        match rng.u8(..8) {
+        match rng.u8(..10) {
             0..3 => {
                 voxels.fill(&Shape::Box(area), new);
                 area.voxels().for_each(|pos| self.paint(pos, block));
@@ -100,6 +100,16 @@ impl Model {
                 buffer.set_metadata(VoxelPos::default(), metadata.map(|byte| [byte].into()));
                 voxels.copy_from(&buffer, buffer.editable_area(), corner, None);
                 self.0.extend(area.voxels().map(|pos| (pos, (block, metadata.filter(|_| pos == corner)))));
+            }
+            5 | 6 => {
+                let mut buffer = Buffer::filled(size, new).unwrap();
+                buffer.set_metadata(VoxelPos::default(), metadata.map(|byte| [byte].into()));
+                let paste = Paste::at_corner(buffer.editable_area(), corner, Turn::NONE);
+                Paste { over: Some(&[old]), ..paste }.apply(&buffer, voxels, Some);
+                let written: Vec<_> = area.voxels().filter(|&pos| self.get(pos).0 == other).collect();
+                self.0.extend(
+                    written.into_iter().map(|pos| (pos, (block, metadata.filter(|_| pos == corner)))),
+                );
             }
             _ => {
                 voxels.set_metadata(corner, metadata.map(|byte| [byte].into()));

@@ -61,7 +61,12 @@ impl Canvas {
 
     /// Differs for each generator seed, pass and column.
     pub fn call_seed(&self) -> u64 {
-        mix(self.seed, [self.column.x, self.column.z])
+        self.call_seed_at(self.column)
+    }
+
+    /// That of another call of the same pass.
+    pub fn call_seed_at(&self, column: ColumnPos) -> u64 {
+        mix(self.seed, [column.x, column.z])
     }
 
     pub fn shows_the_same_as(&self, other: &Self) -> bool {

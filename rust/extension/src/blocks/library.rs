@@ -156,7 +156,7 @@ impl VoxelBlockLibrary {
     }
 
     /// Extends the table in place, so that adding thousands of types stays linear.
-    fn add(&mut self, block: Gd<VoxelBlockType>) -> Fallible<BlockId> {
+    pub fn add(&mut self, block: Gd<VoxelBlockType>) -> Fallible<BlockId> {
         let mut table = self.table()?;
         self.table.get_mut().forget();
         let id = Arc::make_mut(&mut table).add(block.bind().compile(self.slots.len() + 1)?)?;

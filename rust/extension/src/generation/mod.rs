@@ -10,5 +10,6 @@ mod script_errors;
 mod script_pass;
 
 pub use generator::VoxelGeneratorMultipass;
+pub use native::optional_block;
 pub use noise::VoxelNoise;
 pub use script_errors::ScriptErrorWatch;

@@ -1,13 +1,15 @@
 use godot::prelude::*;
-use strata_voxel::BlockTable;
-use strata_worldgen::passes::Scatter;
-use strata_worldgen::{Noise, Pass};
+use strata_voxel::{BlockTable, EDGE, Turn};
+use strata_worldgen::passes::{Scatter, Stance, StructureScatter};
+use strata_worldgen::{MAX_EXTENT, Noise, Pass};
 
 use super::native::{NativePass, block};
-use crate::errors::{Fallible, in_range};
-use crate::resources::changing_setters;
+use crate::collections::ResourceList;
+use crate::errors::{Fallible, Report, in_range};
+use crate::resources::{changing_setters, rewatch};
+use crate::structures::VoxelStructure;
 
-/// Plants trees, whose crowns cross column borders. Blocks are given by id or name.
+/// Plants trees or structures, which cross column borders. Blocks are given by id or name.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct VoxelPassScatter {
@@ -46,6 +48,18 @@ pub struct VoxelPassScatter {
     #[var(set)]
     #[init(val = 3.4)]
     crown_radius: f64,
+    /// If there are any, they take the place of the trees.
+    #[export]
+    #[var(get, set)]
+    structures: PhantomVar<ResourceList<VoxelStructure>>,
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    random_turns: bool,
+    #[export]
+    #[var(set)]
+    structures_overlap: bool,
+    slots: Vec<Option<Gd<VoxelStructure>>>,
     base: Base<Resource>,
 }
 
@@ -58,20 +72,60 @@ changing_setters!(VoxelPassScatter {
     set_min_height(min_height: i64);
     set_max_height(max_height: i64);
     set_crown_radius(crown_radius: f64);
+    set_random_turns(random_turns: bool);
+    set_structures_overlap(structures_overlap: bool);
+} and {
+    /// Read-only, so that a change in place is an error and not lost.
+    #[func]
+    fn get_structures(&self) -> ResourceList<VoxelStructure> {
+        ResourceList::new(self.slots.iter().cloned().collect::<Array<_>>().into_read_only())
+    }
+
+    #[func]
+    fn set_structures(&mut self, structures: ResourceList<VoxelStructure>) {
+        let Some(slots) = structures.elements().report("VoxelPassScatter.structures") else { return };
+        let (old, listener) =
+            (std::mem::replace(&mut self.slots, slots), self.to_gd().callable("emit_changed"));
+        rewatch(&listener, old.into_iter().flatten(), self.slots.iter().flatten().cloned());
+        self.base_mut().emit_changed();
+    }
 });
+
+impl VoxelPassScatter {
+    fn stances(&self, blocks: &BlockTable) -> Fallible<Vec<Stance>> {
+        let mut stances = Vec::new();
+        for structure in self.slots.iter().flatten() {
+            let (structure, anchor) = structure.bind().anchored()?;
+            for turns in 0..if self.random_turns { 4 } else { 1 } {
+                let stance = Stance::new(structure.clone(), anchor, Turn::new(turns, false), blocks)?;
+                in_range("a structure's reach from its anchor", stance.radius(), 0, MAX_EXTENT * EDGE)?;
+                stances.push(stance);
+            }
+        }
+        Ok(stances)
+    }
+}
 
 #[godot_dyn]
 impl NativePass for VoxelPassScatter {
     fn compile(&self, blocks: &BlockTable, seed: u64) -> Fallible<Box<dyn Pass>> {
         let forest_size = in_range("forest_size", self.forest_size, 0.0, 1e9)?;
+        let ground = block(blocks, "ground_block", &self.ground_block)?;
+        let density = in_range("density", self.density, 0.0, 32.0)?;
+        // Another seed than the hills', or forests would follow them.
+        let forests = (forest_size > 0.0).then(|| Noise::new(!seed, forest_size, 2, 0.5));
+        let stances = self.stances(blocks)?;
+        if !stances.is_empty() {
+            let may_overlap = self.structures_overlap;
+            return Ok(Box::new(StructureScatter { stances, ground, density, forests, may_overlap }));
+        }
         let shortest = in_range("min_height", self.min_height, 1, 256)?;
         Ok(Box::new(Scatter {
-            ground: block(blocks, "ground_block", &self.ground_block)?,
+            ground,
             trunk: block(blocks, "trunk_block", &self.trunk_block)?,
             leaves: block(blocks, "leaves_block", &self.leaves_block)?,
-            density: in_range("density", self.density, 0.0, 32.0)?,
-            // Another seed than the hills', or forests would follow them.
-            forests: (forest_size > 0.0).then(|| Noise::new(!seed, forest_size, 2, 0.5)),
+            density,
+            forests,
             trunk_heights: [shortest as i32, in_range("max_height", self.max_height, shortest, 256)? as i32],
             crown_radius: in_range("crown_radius", self.crown_radius, 0.0, 32.0)?,
         }))

@@ -40,14 +40,18 @@ impl VoxelBuffer {
             fn set_voxel_metadata(pos: Position, value: Variant) -> ();
             fn for_each_voxel_metadata(callback: Callable) -> ();
             fn for_each_voxel_metadata_in_area(callback: Callable, min: Vector3i, max: Vector3i) -> ();
-            fn get_voxel_tool() -> Gd<VoxelTool>;
+            fn get_voxel_tool(library: Option<Gd<VoxelBlockLibrary>> = None) -> Gd<VoxelTool>;
             fn build_mesh(library: Option<Gd<VoxelBlockLibrary>>) -> Option<Gd<ArrayMesh>>;
             fn to_bytes() -> PackedByteArray;
             fn set_bytes(bytes: PackedByteArray) -> ();
         });
     }
 
-    pub(super) fn voxels(&self) -> &Arc<Mutex<Buffer>> {
+    pub fn holding(voxels: Buffer) -> Gd<Self> {
+        Gd::from_object(Self { state: Arc::new(BufferState(Arc::new(Mutex::new(voxels)))) })
+    }
+
+    pub fn voxels(&self) -> &Arc<Mutex<Buffer>> {
         &self.state.0
     }
 }
@@ -126,8 +130,10 @@ impl BufferState {
         }
     }
 
-    fn get_voxel_tool(&self) -> Gd<VoxelTool> {
-        VoxelTool::create(Target::Buffer(self.0.clone()))
+    /// The tool knows the library as it is now.
+    fn get_voxel_tool(&self, library: Option<Gd<VoxelBlockLibrary>>) -> Gd<VoxelTool> {
+        let blocks = library.and_then(|library| library.bind().table().report("VoxelBuffer.get_voxel_tool"));
+        VoxelTool::create(Target::Buffer(self.0.clone(), blocks))
     }
 
     /// Null stands for the default library.

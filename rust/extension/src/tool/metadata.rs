@@ -5,7 +5,7 @@ use godot::prelude::*;
 use strata_voxel::{Metadata, ReadVoxels, VoxelPos, WriteVoxels};
 
 use super::state::ToolState;
-use super::target::{Locked, with_voxels};
+use super::target::with_voxels;
 use crate::convert::{Position, vector3i};
 use crate::errors::{Fallible, in_range};
 

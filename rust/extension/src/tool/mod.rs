@@ -1,11 +1,17 @@
 //! Reading and editing voxels from scripts.
 
 mod buffer;
+mod bulk;
 mod callback;
+mod choice;
+mod filling;
 mod metadata;
 mod pass_call;
+mod pasting;
+mod queries;
 mod random_ticks;
 mod raycast_result;
+mod replacing;
 mod state;
 mod target;
 mod voxel_tool;

@@ -9,6 +9,9 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use strata_voxel::BlockTable;
 use strata_worldgen::{Canvas, PassError};
 
+use super::state::ToolState;
+use super::target::Locked;
+use crate::convert::vector3i;
 use crate::threads::AnyThread;
 
 /// What the tools of one generator's calls share.
@@ -71,5 +74,36 @@ impl PassCall {
             Err(_) if self.shared.reported_late_use.swap(true, Relaxed) => {}
             Err(_) => godot_error!("{message}."),
         }
+    }
+}
+
+/// The members that only the tool of a pass has.
+impl ToolState {
+    pub fn get_main_area_min(&self) -> Vector3i {
+        self.in_pass("get_main_area_min", |running| vector3i(running.canvas.main_area().min))
+            .unwrap_or_default()
+    }
+
+    pub fn get_main_area_max(&self) -> Vector3i {
+        self.in_pass("get_main_area_max", |running| vector3i(running.canvas.main_area().max))
+            .unwrap_or_default()
+    }
+
+    /// Never null, so that a mistake gives one error and not a second in the caller.
+    pub fn get_rng(&self) -> Gd<RandomNumberGenerator> {
+        self.in_pass("get_rng", Running::rng).unwrap_or_else(RandomNumberGenerator::new_gd)
+    }
+
+    pub fn retry_later(&self, reason: GString) {
+        self.in_pass("retry_later", |running| {
+            running.error.get_or_insert(PassError::Retry(reason.to_string()));
+        });
+    }
+
+    fn in_pass<T>(&self, member: &str, action: impl FnOnce(&mut Running) -> T) -> Option<T> {
+        self.run(member, |locked| match locked {
+            Locked::Pass(running, _) => Ok(action(running)),
+            _ => Err("only the tool of a pass has this".into()),
+        })
     }
 }

@@ -41,8 +41,20 @@ impl VoxelTool {
             fn do_sphere(centre: Position, radius: f64) -> ();
             fn do_path(points: Variant, radii: Variant) -> ();
             fn copy(pos: Position, buffer: Option<Gd<VoxelBuffer>>) -> ();
-            fn paste(pos: Position, buffer: Option<Gd<VoxelBuffer>>) -> ();
-            fn paste_masked(pos: Position, buffer: Option<Gd<VoxelBuffer>>, skipped_id: i64) -> ();
+            fn paste(pos: Position, source: Option<Gd<RefCounted>>) -> ();
+            fn paste_masked(pos: Position, source: Option<Gd<RefCounted>>, skipped_id: i64) -> ();
+            fn paste_masked_writable_list(pos: Position, source: Option<Gd<RefCounted>>, skipped_id: i64, over: Variant)
+                -> ();
+            fn paste_rotated(
+                pos: Position, source: Option<Gd<RefCounted>>, turns: i64,
+                skipped_id: i64 = -1, mirrored: bool = false, over: Variant = Variant::nil()
+            ) -> ();
+            fn replace_in_box(begin: Position, end: Position, from: Variant, to: Variant) -> ();
+            fn replace_in_sphere(centre: Position, radius: f64, from: Variant, to: Variant) -> ();
+            fn get_voxels(pos: Position, size: Vector3i) -> PackedInt32Array;
+            fn set_voxels(pos: Position, size: Vector3i, ids: PackedInt32Array) -> ();
+            fn do_heightmap(corner: Position, size: Vector2i, heights: Variant, scale: f64 = 1.0, offset: f64 = 0.0) -> ();
+            fn do_runs(corner: Vector2i, size: Vector2i, bottoms: Variant, tops: Variant) -> ();
             fn raycast(origin: Vector3, direction: Vector3, max_distance: f64 = 10.0, collision_mask: i64 = 0xffff_ffff)
                 -> Option<Gd<VoxelRaycastResult>>;
             fn get_voxel_metadata(pos: Position) -> Variant;

@@ -304,6 +304,14 @@ impl BlockTable {
         })
     }
 
+    /// The block with x mirrored, which turns only those that face east or west.
+    pub fn mirror_id(&self, id: BlockId) -> BlockId {
+        let faces_along_x = self.states(id).any(|(state, choice)| {
+            state.name == "facing" && matches!(state.values[choice].as_str(), "east" | "west")
+        });
+        if faces_along_x { self.rotate_id(id, 2) } else { id }
+    }
+
     fn with_states(&self, id: BlockId, choose: impl Fn(&BlockState, usize) -> usize) -> BlockId {
         let (first, block) = &self.types[self.type_index(id)];
         let offsets = self.states(id).zip(block.strides());

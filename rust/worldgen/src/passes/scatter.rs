@@ -23,10 +23,25 @@ pub struct Scatter {
     pub crown_radius: f64,
 }
 
+pub(super) fn density_at(density: f32, forests: Option<&Noise>, spot: [i32; 2]) -> f32 {
+    density * forests.map_or(1.0, |noise| (0.3 + 3.0 * noise.at(spot)).clamp(0.03, 1.0))
+}
+
+/// The voxel above the top one at a spot of the call's own column, if that is `ground`.
+pub(super) fn root_at(canvas: &Canvas, x: i32, z: i32, ground: BlockId) -> Option<IVec3> {
+    let area = canvas.main_area();
+    let used = area
+        .section_heights()
+        .rev()
+        .find(|&y| canvas.section(canvas.column().section(y)).is_some_and(|section| !section.is_only(AIR)))?;
+    let downwards = (area.min.y..(used + 1) * EDGE).rev();
+    let top = downwards.map(|y| VoxelPos::new(x, y, z)).find(|&pos| canvas.voxel(pos) != Some(AIR))?;
+    (canvas.voxel(top) == Some(ground)).then_some(top.0 + IVec3::Y)
+}
+
 impl Scatter {
     fn density_at(&self, spot: [i32; 2]) -> f32 {
-        self.density
-            * self.forests.as_ref().map_or(1.0, |noise| (0.3 + 3.0 * noise.at(spot)).clamp(0.03, 1.0))
+        density_at(self.density, self.forests.as_ref(), spot)
     }
 
     fn plant(&self, canvas: &mut Canvas, root: IVec3, rng: &mut Rng) {
@@ -60,16 +75,8 @@ impl Pass for Scatter {
         let mut roots: Vec<IVec3> = Vec::new();
         for _ in 0..tries {
             let (x, z) = (area.min.x + rng.i32(0..EDGE), area.min.z + rng.i32(0..EDGE));
-            let used = area.section_heights().rev().find(|&y| {
-                canvas.section(canvas.column().section(y)).is_some_and(|section| !section.is_only(AIR))
-            });
-            let downwards = (area.min.y..used.map_or(area.min.y, |y| (y + 1) * EDGE)).rev();
-            let top = downwards.map(|y| VoxelPos::new(x, y, z)).find(|&pos| canvas.voxel(pos) != Some(AIR));
             let is_free = roots.iter().all(|root| (root.x - x).abs().max((root.z - z).abs()) > 2);
-            roots.extend(
-                top.filter(|&top| is_free && canvas.voxel(top) == Some(self.ground))
-                    .map(|top| top.0 + IVec3::Y),
-            );
+            roots.extend(root_at(canvas, x, z, self.ground).filter(|_| is_free));
         }
         roots.into_iter().for_each(|root| self.plant(canvas, root, &mut rng));
         Ok(())
