@@ -16,8 +16,8 @@ const RING_RADIUS := 500.0
 const RING_SECTION := Vector2(170, 45)
 const LANE_RADIUS := 5.0
 const SPEED := 14.0
-const RECORDED_FRAMES := 120
-const FRAMES_TO_ALLOCATE := 10
+const RECORDED_FRAMES := 60
+const FRAMES_TO_ALLOCATE := 2
 const MIB := 1048576.0
 
 var _baked_bytes := 0
@@ -118,7 +118,7 @@ func _record(path: String) -> void:
 	var readings: Array[float] = []
 	for frame: int in RECORDED_FRAMES:
 		# It slows down, so that the detail catches up for the picture.
-		_fly(0.5 if frame < 0.75 * RECORDED_FRAMES else 0.0)
+		_fly(1.0 if frame < 0.7 * RECORDED_FRAMES else 0.0)
 		await RenderingServer.frame_post_draw
 		if frame >= FRAMES_TO_ALLOCATE:
 			readings.append(_video_mib())

@@ -1,8 +1,6 @@
 extends "res://tests/support/picture_case.gd"
 ## Base of the tests that draw streamed meshes.
 
-const MODELS := "res://../../shared/data/meshes/"
-
 static var _baked_count := 0
 
 

@@ -3,7 +3,7 @@ extends Node3D
 
 const FOLDER := "user://bench_boulders"
 const TASKS := "/proc/self/task"
-const MESHES := 128
+const MESHES := 256
 ## Each patch is a square of boulders of one mesh, which is what a MultiMesh can draw.
 const PATCHES_A_SIDE := 64
 const PATCH_SIDE := 5
@@ -44,6 +44,7 @@ func measure(contender: String, is_warm_up: bool) -> Dictionary:
 		_camera.look_at_from_position(VIEWS[view][0], VIEWS[view][1])
 		result.merge(await _measure_view(view, contender))
 	_let_pipelines_compile()
+	result.resident_mib = StreamedMeshServer.get_statistics().resident_bytes / 1048576.0
 	result.video_mib = _video_mib() - empty_mib
 	return result
 

@@ -45,8 +45,9 @@ macro_rules! streamed_node {
             fn on_notification(&mut self, what: Node3DNotification) {
                 match what {
                     Node3DNotification::ENTER_WORLD => {
-                        self.base_mut().set_notify_transform(true);
-                        self._rejoin();
+                        let mut placer = self.placer();
+                        placer.node.set_notify_transform(true);
+                        placer.rejoin();
                     }
                     Node3DNotification::EXIT_WORLD => self.placer().leave(),
                     Node3DNotification::TRANSFORM_CHANGED => self.placer().follow_node(),
