@@ -17,6 +17,7 @@ const CONTENDERS := [
 const FIGURES := {
 	"video_mib": "video memory, MiB",
 	"resident_mib": "of the pool in use, MiB",
+	"build_ms": "loading and adding nodes, ms",
 	"first_frame_ms": "to the first frame, ms",
 	"occluded_cpu_ms": "occluded: CPU, ms",
 	"occluded_frame_ms": "occluded: frame, ms",

@@ -33,13 +33,18 @@ func measure(contender: String, is_warm_up: bool) -> Dictionary:
 	_camera.look_at_from_position(VIEWS.occluded[0], VIEWS.occluded[1])
 	await _frames(1)
 
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var side := 2 if is_warm_up else PATCHES_A_SIDE
+	var patches := range(side * side).map(_patch_transforms.bind(side, random))
 	var empty_mib := _video_mib()
 	_let_pipelines_compile()
 	var start := Time.get_ticks_usec()
 	if ClassDB.class_exists(contender):
-		_build(contender, 2 if is_warm_up else PATCHES_A_SIDE)
+		_build(contender, patches)
+	var build_ms := (Time.get_ticks_usec() - start) / 1000.0
 	await _frames(1)
-	var result := {"first_frame_ms": (Time.get_ticks_usec() - start) / 1000.0}
+	var result := {"first_frame_ms": (Time.get_ticks_usec() - start) / 1000.0, "build_ms": build_ms}
 	for view: String in [] if is_warm_up else VIEWS:
 		_camera.look_at_from_position(VIEWS[view][0], VIEWS[view][1])
 		result.merge(await _measure_view(view, contender))
@@ -49,17 +54,14 @@ func measure(contender: String, is_warm_up: bool) -> Dictionary:
 	return result
 
 
-func _build(contender: String, patches_a_side: int) -> void:
-	var random := RandomNumberGenerator.new()
-	random.seed = 1
+func _build(contender: String, patches: Array) -> void:
 	var is_streamed := contender.begins_with("Streamed")
 	var material := StandardMaterial3D.new()
 	var meshes := []
-	for index in mini(MESHES, patches_a_side * patches_a_side):
+	for index in mini(MESHES, patches.size()):
 		meshes.append(load(path_of(index, "smesh" if is_streamed else "res")))
-	for patch in patches_a_side * patches_a_side:
-		var transforms := _patch_transforms(patch, patches_a_side, random)
-		for node: Node3D in _nodes(contender, meshes[patch % MESHES], transforms):
+	for patch in patches.size():
+		for node: Node3D in _nodes(contender, meshes[patch % MESHES], patches[patch]):
 			node.material_override = material
 			add_child(node)
 

@@ -61,6 +61,8 @@ const uint PAGES_PER_TASK = 16u;
 const uint STRIP_VERTICES = 65u;
 const float MIN_DISTANCE = 1e-4;
 const float OUT_OF_VIEW_WEIGHT = 0.25;
+// A page whose radius is this share of its distance occludes at once, which helps the frame after a cut.
+const float LARGE_PAGE = 0.1;
 // If the lists overflow, the choice is made again with less detail. The roots always fit.
 const uint ATTEMPTS = 4u;
 
@@ -263,6 +265,16 @@ void choose_pages() {
 	}
 }
 
+bool looms(Instance instance, uint slot) {
+	vec4 sphere = place(instance, pages[slot].bounds);
+	for (uint view = 0u; view < camera_count; view++) {
+		if (sphere.w > LARGE_PAGE * distance(views[view].eye, sphere.xyz)) {
+			return true;
+		}
+	}
+	return false;
+}
+
 // Occluders are pages of this very frame, so nothing is ever hidden by what has gone. They reuse the tasks' list.
 void gather_occluders() {
 	if (gl_GlobalInvocationID.x == 0u) {
@@ -271,7 +283,8 @@ void gather_occluders() {
 	FOR_EACH(index, candidate_count()) {
 		uint instance = candidates[index].instance, page = candidates[index].page;
 		uint bit = history_bit(instance, page & SLOT);
-		if ((page & IN_VIEW) != 0u && (history[bit >> 5] >> (bit & 31u) & 1u) != 0u
+		bool was_visible = (history[bit >> 5] >> (bit & 31u) & 1u) != 0u;
+		if ((page & IN_VIEW) != 0u && (was_visible || looms(instances[instance], page & SLOT))
 				&& (material_of(instances[instance], page & SLOT) & MATERIAL_OCCLUDES) != 0u) {
 			tasks[atomicAdd(occluder_count, 1u)] = uvec2(instance, page & SLOT);
 		}
