@@ -102,7 +102,7 @@ func _fly(seconds: float) -> void:
 	var figures := StreamedMeshServer.get_statistics()
 	var lines: Array[String] = [
 		"%d MiB of meshes on disk, %d instances" % [_baked_bytes / MIB, INSTANCES],
-		"pool: %d of %d MiB" % [figures.resident_bytes / MIB, figures.pool_bytes / MIB],
+		"pool: %.0f of %.0f MiB" % [figures.resident_bytes / MIB, figures.pool_bytes / MIB],
 		"video memory: %.1f MiB" % _video_mib(),
 		"%d triangles, %d fps" % [figures.visible_triangles, Engine.get_frames_per_second()],
 	]
