@@ -8,11 +8,10 @@ var _area: VoxelArea
 
 
 func test_colours_become_the_nearest_plain_cubes() -> void:
-	var colors := ["808080", "2f7a28", "ffffff", "dccf94", "9c4a38"]
-	check_eq(
-		_row(VoxelStructure.from_vox_bytes(vox_of(colors))).slice(1),
-		["leaves", "snow", "sand", "bricks"]
-	)
+	var few := library_of(_library.types.slice(0, 14))
+	var colors := ["2f7a28", "ffffff", "dccf94", "9c4a38"]
+	var nearest := VoxelStructure.from_vox_bytes(vox_of(colors), few)
+	check_eq(_row(nearest), ["leaves", "snow", "sand", "bricks"])
 	var rainbow := range(255).map(
 		func(index: int) -> Color:
 			return Color.from_hsv(index / 255.0, index % 3 / 2.0, 1 - index % 5 / 5.0)
