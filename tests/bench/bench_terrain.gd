@@ -64,6 +64,7 @@ func _load(title: String, generator: VoxelGeneratorMultipass, view: int, collisi
 	_terrain.generator = generator
 	_viewer = VoxelViewer.new()
 	_viewer.view_distance = view
+	_viewer.horizon_distance = 0
 	_viewer.collision_distance = collision
 	_viewer.position.y = 100
 	_terrain.add_child(_viewer)

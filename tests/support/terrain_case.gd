@@ -113,6 +113,7 @@ func add_viewer(position := Vector3(8, 20, 8), view_distance := 16) -> VoxelView
 	var viewer := VoxelViewer.new()
 	viewer.position = position
 	viewer.view_distance = view_distance
+	viewer.horizon_distance = 0
 	stage().add_child(viewer)
 	return viewer
 

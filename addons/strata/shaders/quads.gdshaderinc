@@ -9,6 +9,7 @@ uniform sampler2D strata_faces : filter_nearest;
 // Faces grow by this share of their distance, a fiftieth of a pixel, to close the pinholes where a long edge
 // meets two short ones. They sink as far, so that faces of two see-through blocks do not fight.
 const float STRATA_OVERLAP = 0.00003;
+const float STRATA_FAR_DEPTH = 16384.0;
 const int STRATA_IDS_PER_ROW = 256;
 const int STRATA_MODEL_QUADS_PER_ROW = 128;
 const int STRATA_TEXELS_PER_MODEL_QUAD = 10;
@@ -48,6 +49,7 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 	ivec4 quad = ivec4(texelFetch(strata_pages, address, 0));
 	ivec4 corners = ivec4(texelFetch(strata_pages, address + ivec3(1, 0, 0), 0));
 	vec3 voxel = vec3(ivec3(quad.x, quad.x >> 4, quad.x >> 8) & ivec3(15));
+	vec2 size = vec2(ivec2(quad.y, quad.y >> 4) & ivec2(15)) + 1.0;
 	int face = (quad.x >> 12) & 7;
 	int axis = face >> 1;
 	float outward = float(face & 1);
@@ -55,13 +57,21 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 	vec3 along_v = axis == 2 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0);
 	vec3 across = 1.0 - along_u - along_v;
 
+	bool is_far = quad.x >= 32768 && (quad.y & 255) == 255;
+	if (is_far) {
+		voxel = vec3(float(corners.x), float(quad.w) - STRATA_FAR_DEPTH, float(corners.y)) - across * outward;
+		size = vec2(corners.zw);
+		// Under the open sky.
+		corners = ivec4(63);
+	}
+
 	StrataVertex result;
 	ivec2 entry = ivec2(quad.z % STRATA_IDS_PER_ROW, quad.z / STRATA_IDS_PER_ROW);
 	result.color = texelFetch(strata_colors, entry, 0);
 	result.shading = (corners & ivec4(4095)) | (((ivec4(quad.y) >> ivec4(8, 10, 12, 14)) & ivec4(3)) << 12);
 	result.surface = vec3(0.0);
 
-	bool is_model = quad.x >= 32768;
+	bool is_model = quad.x >= 32768 && !is_far;
 	int model = quad.w | ((quad.y & 255) << 16);
 	vec4 last_texel = is_model ? strata_model_texel(model, 9) : vec4(float(face));
 	vec4 look = texelFetch(strata_faces, ivec2(6 * entry.x + (int(last_texel.w) & 7), entry.y), 0);
@@ -85,7 +95,7 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 		result.normal = across * (2.0 * outward - 1.0);
 		// Front faces wind clockwise.
 		result.corner = dot(cross(along_u, along_v), result.normal) > 0.0 ? vertex.yx : vertex.xy;
-		vec2 extent = result.corner * vec2(ivec2(quad.y, quad.y >> 4) & ivec2(15)) + result.corner;
+		vec2 extent = result.corner * size;
 		position = voxel + across * outward + along_u * extent.x + along_v * extent.y;
 		vec4 lowering = vec4(corners >> 12) / 16.0;
 		vec2 edge_lowering = mix(lowering.xz, lowering.yw, result.corner.x);
@@ -100,6 +110,8 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 
 		float distance_in_voxels = length((modelview * vec4(position, 1.0)).xyz) / length(modelview[0].xyz);
 		vec2 outwards = 2.0 * result.corner - 1.0;
+		// The wall around a far tile must not poke through the next one.
+		outwards.x = is_far && axis != 1 ? -0.5 : outwards.x;
 		position += (along_u * outwards.x + along_v * outwards.y - 0.5 * result.normal) * STRATA_OVERLAP * distance_in_voxels;
 
 		if ((look_bits & 32) != 0) {

@@ -33,6 +33,7 @@ unsafe impl ExtensionLibrary for Strata {
                 project_settings::declare();
                 mesh_resource::MeshLoader::install();
                 tool::VoxelTool::register_unbound_methods();
+                generation::VoxelFarSamples::register_unbound_methods();
                 tool::VoxelBuffer::register_unbound_methods();
                 generation::VoxelNoise::register_unbound_methods();
             }

@@ -2,6 +2,7 @@
 
 mod colliders;
 mod cubes;
+mod far_face;
 mod greedy;
 mod liquids;
 mod models;
@@ -12,5 +13,6 @@ mod section;
 mod smooth_light;
 
 pub use colliders::{COLLIDER_UNITS, collider_boxes};
+pub use far_face::FarFace;
 pub use quad::{Corner, Extent, Quad, QuadParts};
 pub use section::{SectionMesh, mesh_section};

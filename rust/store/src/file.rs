@@ -72,6 +72,15 @@ impl SaveFile {
     }
 
     pub fn read(&mut self, pos: ColumnPos) -> Result<SavedColumn> {
+        self.read_parts(pos, true)
+    }
+
+    /// Without the terrain, which is most of the work.
+    pub fn read_edits(&mut self, pos: ColumnPos) -> Result<Record> {
+        Ok(self.read_parts(pos, false)?.record)
+    }
+
+    fn read_parts(&mut self, pos: ColumnPos, with_terrain: bool) -> Result<SavedColumn> {
         self.guarded(|file| {
             let mut is_damaged = false;
             let mut sound = |query| -> Result<Vec<Patch>> {
@@ -80,7 +89,7 @@ impl SaveFile {
                 Ok(rows.into_iter().filter_map(|(_, patch)| patch).collect())
             };
             let record = Record {
-                terrain: sound(TERRAIN)?.pop().map(Box::new),
+                terrain: if with_terrain { sound(TERRAIN)?.pop().map(Box::new) } else { None },
                 edits: sound(EDITS)?.pop().unwrap_or_default(),
                 journal: sound(JOURNAL)?,
                 replaces: false,

@@ -79,6 +79,15 @@ impl Column {
 
     /// The surface over each row of a [`Mask`].
     pub fn surface(&self, blocks: &BlockTable) -> [Surface; ROWS] {
+        let ground = self.ground_heights(blocks);
+        std::array::from_fn(|row| Surface {
+            ground: ground[row],
+            water: self.water_on(ground[row], row, blocks),
+        })
+    }
+
+    /// [`Surface::ground`] alone.
+    pub fn ground_heights(&self, blocks: &BlockTable) -> [i32; ROWS] {
         let bottom = self.base * EDGE;
         let mut ground = [bottom; ROWS];
         let mut unfound = Mask::FULL;
@@ -93,10 +102,7 @@ impl Column {
                 break;
             }
         }
-        std::array::from_fn(|row| Surface {
-            ground: ground[row],
-            water: self.water_on(ground[row], row, blocks),
-        })
+        ground
     }
 
     /// Plants that stand in the water do not end it.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use strata_horizon::Rim;
 use strata_mesher::{SectionMesh, collider_boxes, mesh_section};
 use strata_voxel::{AIR, BlockTable, ColumnPos, VoxelBox};
 
@@ -19,6 +20,8 @@ pub(crate) struct Order {
     /// Of the sections to mesh. One that comes with a fingerprint is meshed only if its light has another.
     pub heights: Vec<(i32, Option<u64>)>,
     wants_colliders: bool,
+    /// Whether these are the first meshes since the column was last undrawn.
+    is_first: bool,
 }
 
 pub(crate) struct Built {
@@ -27,6 +30,8 @@ pub(crate) struct Built {
     /// Each with its height, and the fingerprint of its light.
     pub meshes: Vec<(i32, SectionMesh, u64)>,
     pub colliders: Option<Vec<Vec<VoxelBox>>>,
+    /// Comes with the first meshes, which take the place of far terrain.
+    pub rim: Option<Rim>,
 }
 
 impl Order {
@@ -44,6 +49,7 @@ impl Order {
             ticket: self.ticket,
             meshes: self.heights.iter().filter_map(mesh).collect(),
             colliders,
+            rim: self.around.middle().filter(|_| self.is_first).map(|column| Rim::of(column, &self.blocks)),
         }
     }
 }
@@ -117,7 +123,9 @@ impl State {
         heights: Vec<(i32, Option<u64>)>,
         wants_colliders: bool,
     ) -> Option<Order> {
-        let column = self.columns.get_mut(&pos).filter(|_| wants_colliders || !heights.is_empty())?;
+        let column = self.columns.get_mut(&pos)?;
+        let is_first = column.drawn_since == Some(ticket);
+        (is_first || wants_colliders || !heights.is_empty()).then_some(())?;
         column.unfinished += 1;
         if wants_colliders {
             column.colliders = Some(ticket);
@@ -129,6 +137,7 @@ impl State {
             around: self.snapshot(pos),
             heights,
             wants_colliders,
+            is_first,
         })
     }
 }

@@ -19,6 +19,8 @@ pub enum Event {
     Unloaded(ColumnPos),
     Edited(VoxelBox),
     Failed(PassError),
+    /// After a fatal one there is no horizon, but near terrain goes on.
+    HorizonFailed(PassError),
     /// Each replaces its section's mesh.
     Meshes(Vec<(SectionPos, SectionMesh)>),
     /// The same, after edits. All must show in this very frame.
@@ -80,6 +82,7 @@ impl State {
     /// Results that something newer has overtaken are dropped here.
     pub fn next_event(&mut self) -> Option<Event> {
         if let Some(column) = self.outbox.undrawn.pop() {
+            self.far.set_near(column, None);
             return Some(Event::Undraw(column));
         }
         if let Some(rebuilt) = self.outbox.rebuilt.take() {
@@ -162,6 +165,9 @@ impl State {
         else {
             return Vec::new();
         };
+        if built.rim.is_some() {
+            self.far.set_near(built.column, built.rim.take());
+        }
         let current = meshes.into_iter().filter_map(|(y, mesh, light)| {
             let section = column.section_mut(y).filter(|section| section.delivered < ticket)?;
             (section.delivered, section.light) = (ticket, Some(light));

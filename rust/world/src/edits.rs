@@ -94,6 +94,13 @@ impl Edits {
         }
     }
 
+    pub fn with_unsaved(&self, pos: ColumnPos, mut saved: Record) -> Record {
+        for later in [&self.sealed, &self.recent].iter().filter_map(|batch| batch.columns.get(&pos)) {
+            saved.absorb(later);
+        }
+        saved
+    }
+
     /// Turns a generated column into what the player knows. Also returns all its edits as one record, and
     /// whether a journal was among them.
     pub fn apply(
@@ -103,10 +110,7 @@ impl Edits {
         saved: Saved,
         blocks: &BlockTable,
     ) -> (Record, bool) {
-        let mut record = saved.record;
-        for later in [&self.sealed, &self.recent].iter().filter_map(|batch| batch.columns.get(&pos)) {
-            record.absorb(later);
-        }
+        let mut record = self.with_unsaved(pos, saved.record);
         if let Some(terrain) = record.terrain.as_ref().filter(|_| !saved.has_terrain) {
             *column = restore(terrain, column.heights(), blocks);
         }

@@ -7,6 +7,7 @@ mod build;
 mod delivery;
 mod editing;
 mod edits;
+mod far;
 mod flowing;
 mod lighting;
 mod live;
@@ -21,6 +22,7 @@ mod world;
 
 pub use delivery::Event;
 pub use editing::LiveVoxels;
+pub use far::{FarNews, TileCache};
 pub use plan::{MAX_AREA_COLUMNS, MAX_DISTANCE, Viewer};
 pub use saving::{SaveEvent, SaveOptions};
 pub use state::{Settings, Statistics};

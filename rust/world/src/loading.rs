@@ -17,6 +17,7 @@ impl State {
         for pos in self.columns.keys().copied().collect::<Vec<_>>() {
             self.unload(pos);
         }
+        self.far.reset();
         self.edits.use_blocks(&settings.blocks);
         self.saving.reset(settings.pipeline.as_deref());
         let generated = settings.pipeline.as_ref().map(|pipeline| pipeline.area());
@@ -130,7 +131,9 @@ impl State {
         let Some(limit) = self.furthest_drawn() else { return Vec::new() };
         self.draw_limit = Some(limit);
         let beyond = self.columns.iter_mut().filter(|(_, column)| column.demand.distance >= limit);
-        beyond.filter_map(|(&pos, column)| column.undraw().then_some(pos)).collect()
+        let undrawn: Vec<_> = beyond.filter_map(|(&pos, column)| column.undraw().then_some(pos)).collect();
+        undrawn.iter().for_each(|&pos| self.far.set_near(pos, None));
+        undrawn
     }
 
     /// Allows one more ring.

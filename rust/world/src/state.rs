@@ -12,6 +12,7 @@ use strata_worldgen::{Pipeline, Scheduler};
 use crate::delivery::Outbox;
 use crate::editing::Changes;
 use crate::edits::Edits;
+use crate::far::Far;
 use crate::lighting::LightCache;
 use crate::live::{LiveColumn, Ticket};
 use crate::plan::{Interests, Needs, Plan};
@@ -71,6 +72,7 @@ pub(crate) struct State {
     pub changes: Changes,
     pub lights: LightCache,
     pub flow: Flow,
+    pub far: Far,
 
     pub sight_queue: VecDeque<SectionPos>,
     pub seen_from_below: bool,
@@ -97,6 +99,7 @@ impl State {
             || self.changes.for_workers.is_some()
             || !self.sight_queue.is_empty()
             || !self.build_queue.is_empty()
+            || self.far.has_jobs()
     }
 
     pub fn pending_jobs(&self) -> usize {

@@ -97,7 +97,11 @@ impl World {
         } else if !grid.is_valid() {
             return Err(SurveyError::BadGrid);
         }
-        let edited = if grid.step >= FAR_STEP { self.edited_columns(grid) } else { Vec::new() };
+        let corners = [[0, 0], grid.size.map(|size| size - 1)]
+            .map(|[i, j]| VoxelPos::new(grid.at(0, i), 0, grid.at(1, j)).column());
+        let is_sampled = |column| grid.holds_samples_of(column);
+        let edited =
+            if grid.step >= FAR_STEP { self.edited_columns(corners, is_sampled) } else { Vec::new() };
         let state = self.state.lock();
         let (pipeline, area) = (state.settings.pipeline.clone().ok_or(SurveyError::NoGenerator)?, state.area);
         let uses_far = grid.step >= FAR_STEP && pipeline.has_far_samplers();
@@ -149,12 +153,14 @@ impl World {
         result.map(|()| samples)
     }
 
-    fn edited_columns(&self, grid: SurfaceGrid) -> Vec<ColumnPos> {
+    /// Those from the first of `corners` to the second that pass `is_sampled`, which no others may.
+    pub(crate) fn edited_columns(
+        &self,
+        corners: [ColumnPos; 2],
+        is_sampled: impl Fn(ColumnPos) -> bool + Copy,
+    ) -> Vec<ColumnPos> {
         let disk = self.state.lock().saving.disk();
         let mut disk = disk.as_ref().map(|disk| disk.lock());
-        let corners = [[0, 0], grid.size.map(|size| size - 1)]
-            .map(|[i, j]| VoxelPos::new(grid.at(0, i), 0, grid.at(1, j)).column());
-        let is_sampled = |column| grid.holds_samples_of(column);
         let saved = disk.as_mut().and_then(|disk| disk.file().ok()?.columns(corners, is_sampled).ok());
         let mut columns = saved.unwrap_or_default();
         columns.extend(self.state.lock().edits.columns().filter(|&column| is_sampled(column)));

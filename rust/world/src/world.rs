@@ -263,7 +263,8 @@ impl Work for World {
             let (scheduler, probe) = (state.scheduler.clone(), state.probe());
             drop(state);
             return probe.is_some_and(|probe| self.work_on_probe(&probe))
-                || scheduler.is_some_and(|scheduler| self.generate(&scheduler));
+                || scheduler.is_some_and(|scheduler| self.generate(&scheduler))
+                || self.work_on_horizon();
         }
         true
     }

@@ -161,7 +161,9 @@ impl Pipeline {
                 let seed = self.pass_seed(index);
                 let mut area =
                     FarArea { blocks: &self.blocks, seed, ys: ys.clone(), step, samples: &mut samples };
-                std::task::ready!(sampler.sample_far(&mut area, waker))?;
+                let sampled = catch_unwind(AssertUnwindSafe(|| sampler.sample_far(&mut area, waker)));
+                let panicked = || PassError::Fatal(format!("the far sampler of pass {index} panicked"));
+                std::task::ready!(sampled.unwrap_or_else(|_| Poll::Ready(Err(panicked()))))?;
             }
         }
         Poll::Ready(Ok(samples))

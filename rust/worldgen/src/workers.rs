@@ -47,6 +47,10 @@ impl Workers {
         IS_WORKER.get()
     }
 
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
     pub fn is_running(&self) -> bool {
         self.pool.lock().is_some()
     }

@@ -74,6 +74,10 @@ impl VoxelGeneratorMultipass {
     #[func(virtual, gd_self)]
     fn generate_pass(_this: Gd<Self>, _tool: Gd<VoxelTool>, _pass_index: i64) {}
 
+    /// Gives what `_generate_pass` does to the surface, for the horizon. Without it, that takes real columns.
+    #[func(virtual, gd_self)]
+    fn sample_far(_this: Gd<Self>, _samples: Gd<super::VoxelFarSamples>, _pass_index: i64) {}
+
     #[func]
     fn get_pass(&self, index: i64) -> Option<Gd<Resource>> {
         self.slots.at(self.slot(index).report("VoxelGeneratorMultipass.get_pass")?)

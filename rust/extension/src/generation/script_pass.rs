@@ -2,17 +2,19 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::task::{Poll, Waker};
 
 use godot::classes::Os;
 use godot::prelude::*;
 use strata_voxel::BlockTable;
-use strata_worldgen::{Canvas, Pass, PassError, Reach};
+use strata_worldgen::{Canvas, FarArea, FarSampler, Pass, PassError, Reach};
 
-use super::ScriptErrorWatch;
+use super::{ScriptErrorWatch, VoxelFarSamples};
 use crate::threads::AnyThread;
 use crate::tool::{PassShared, VoxelTool};
 
 pub const METHOD: &str = "_generate_pass";
+const FAR_METHOD: &str = "_sample_far";
 
 /// Debug builds repeat these first calls, and ever fewer of the later ones.
 const CALLS_ALWAYS_REPEATED: u32 = 4;
@@ -24,6 +26,7 @@ pub struct Script {
     name: String,
     tools: Arc<PassShared>,
     checks_purity: AtomicBool,
+    samples_far: bool,
 }
 
 impl Script {
@@ -31,6 +34,7 @@ impl Script {
         let path = generator.get_script().map(|script| script.get_path()).filter(|path| !path.is_empty());
         Arc::new(Self {
             name: path.map_or("the generator's script".into(), |path| path.to_string()),
+            samples_far: generator.has_method(FAR_METHOD),
             generator: AnyThread(generator),
             tools: Arc::new(PassShared::new(blocks)),
             checks_purity: Os::singleton().is_debug_build().into(),
@@ -45,25 +49,48 @@ pub struct ScriptPass {
     calls: AtomicU32,
     /// The error of the first call, which runs alone so that a plain mistake is logged once and not by every thread.
     first_call: OnceLock<Option<PassError>>,
+    first_far_call: OnceLock<Option<PassError>>,
 }
 
 impl ScriptPass {
     pub fn new(script: Arc<Script>, index: usize, extent: i32) -> Self {
-        Self { script, index, extent, calls: AtomicU32::new(0), first_call: OnceLock::new() }
+        Self {
+            script,
+            index,
+            extent,
+            calls: AtomicU32::new(0),
+            first_call: OnceLock::new(),
+            first_far_call: OnceLock::new(),
+        }
     }
 
     fn call(&self, canvas: &mut Canvas) -> Result<(), PassError> {
-        let Script { generator, name, tools, .. } = &*self.script;
-        let (result, tool_error) = VoxelTool::lend(canvas, tools, |tool| {
-            let arguments = [tool.to_variant(), (self.index as i64).to_variant()];
-            ScriptErrorWatch::during(|| generator.0.clone().try_call(METHOD, &arguments).map(drop))
+        let (result, tool_error) = VoxelTool::lend(canvas, &self.script.tools, |tool| {
+            self.call_method(METHOD, "tool: VoxelTool", tool.to_variant())
         });
-        match result {
+        result.and(tool_error.map_or(Ok(()), Err))
+    }
+
+    fn call_far(&self, area: &mut FarArea) -> Result<(), PassError> {
+        let (result, mistake) = VoxelFarSamples::lend(area, self.script.tools.blocks.clone(), |samples| {
+            self.call_method(FAR_METHOD, "samples: VoxelFarSamples", samples.to_variant())
+        });
+        let result = result.and(mistake.map(PassError::Fatal).map_or(Ok(()), Err));
+        result.map_err(|cause| {
+            PassError::Fatal(format!("the far sampler of pass {} failed: {cause}", self.index))
+        })
+    }
+
+    /// `parameter` describes `argument`, for the error.
+    fn call_method(&self, method: &str, parameter: &str, argument: Variant) -> Result<(), PassError> {
+        let (Script { generator, name, .. }, arguments) =
+            (&*self.script, [argument, (self.index as i64).to_variant()]);
+        match ScriptErrorWatch::during(|| generator.0.clone().try_call(method, &arguments).map(drop)) {
             (_, Some(place)) => Err(PassError::Fatal(format!("the script error at {place}"))),
-            (Err(_), _) => Err(PassError::Fatal(format!(
-                "{name} must define {METHOD}(tool: VoxelTool, pass_index: int)"
-            ))),
-            (Ok(()), None) => tool_error.map_or(Ok(()), Err),
+            (Err(_), _) => {
+                Err(PassError::Fatal(format!("{name} must define {method}({parameter}, pass_index: int)")))
+            }
+            (Ok(()), None) => Ok(()),
         }
     }
 
@@ -94,13 +121,29 @@ impl Pass for ScriptPass {
     }
 
     fn generate(&self, canvas: &mut Canvas) -> Result<(), PassError> {
-        let mut own_result = None;
-        let first_error =
-            self.first_call.get_or_init(|| own_result.insert(self.call_and_check(canvas)).clone().err());
-        match (own_result, first_error) {
-            (Some(result), _) => result,
-            (None, Some(fatal @ PassError::Fatal(_))) => Err(fatal.clone()),
-            (None, _) => self.call_and_check(canvas),
-        }
+        first_alone(&self.first_call, || self.call_and_check(canvas))
+    }
+
+    fn far_sampler(&self) -> Option<&dyn FarSampler> {
+        self.script.samples_far.then_some(self)
+    }
+}
+
+impl FarSampler for ScriptPass {
+    fn sample_far(&self, area: &mut FarArea, _: &Waker) -> Poll<Result<(), PassError>> {
+        Poll::Ready(first_alone(&self.first_far_call, || self.call_far(area)))
+    }
+}
+
+fn first_alone(
+    first_error: &OnceLock<Option<PassError>>,
+    mut call: impl FnMut() -> Result<(), PassError>,
+) -> Result<(), PassError> {
+    let mut own_result = None;
+    let first_error = first_error.get_or_init(|| own_result.insert(call()).clone().err());
+    match (own_result, first_error) {
+        (Some(result), _) => result,
+        (None, Some(fatal @ PassError::Fatal(_))) => Err(fatal.clone()),
+        (None, _) => call(),
     }
 }

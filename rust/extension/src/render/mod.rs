@@ -2,10 +2,12 @@
 
 mod adaptation;
 mod block_textures;
+mod far_tiles;
 mod inspection;
 mod materials;
 mod mirror;
 mod model_texture;
+mod page_list;
 mod page_store;
 mod page_texture;
 mod region;

@@ -7,8 +7,9 @@ use godot::classes::RenderingServer;
 use godot::classes::rendering_server::PrimitiveType;
 use godot::prelude::*;
 use strata_mesher::Quad;
-use strata_pages::{Page, PagePool};
+use strata_pages::PagePool;
 
+use super::page_list::Pages;
 use super::page_texture::{PageTexture, add_placeholder_surface};
 use crate::project_settings::TERRAIN_POOL_MIB;
 
@@ -42,9 +43,17 @@ impl PageStore {
         Self { pool: PagePool::new(texture.layer_count, texture.pages_per_layer), texture, mesh: page_mesh() }
     }
 
-    /// `None` if the pool is full.
-    pub fn write(&mut self, quads: &[Quad]) -> Option<Page> {
-        self.pool.allocate().inspect(|&page| self.texture.write(page, bytemuck::cast_slice(quads)))
+    /// As many as the pool has room for.
+    pub fn write_all(&mut self, quads: &[Quad]) -> Pages {
+        let write = |quads| {
+            self.pool.allocate().inspect(|&page| self.texture.write(page, bytemuck::cast_slice(quads)))
+        };
+        let pages: Vec<_> = quads.chunks(QUADS_PER_PAGE).map_while(write).collect();
+        Pages { quads: quads.len().min(pages.len() * QUADS_PER_PAGE), pages }
+    }
+
+    pub fn free(&mut self, pages: &Pages) {
+        pages.pages.iter().for_each(|&page| self.pool.free(page));
     }
 }
 

@@ -7,16 +7,21 @@ use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use strata_horizon::{TileId, TileMesh};
 use strata_mesher::SectionMesh;
 use strata_voxel::{BlockId, BlockTable, ColumnPos, Opacity, SectionPos};
 
 use super::block_textures::BlockTextures;
+use super::far_tiles::FarTiles;
 use super::materials::{Materials, Overrides};
 use super::page_store::{PAGE_BYTES, PageStore, QUADS_PER_PAGE};
-use super::region::{Pages, Region};
+use super::region::Region;
 use crate::blocks::VoxelBlockLibrary;
 use crate::errors::Report;
 use crate::terrain::Placement;
+
+/// That of opaque blocks. From afar, even water and leaves are opaque.
+const FAR_MATERIAL: u16 = 0;
 
 /// What all of a terrain's instances have in common.
 #[derive(Clone, PartialEq)]
@@ -36,6 +41,8 @@ pub struct DrawStatistics {
     /// Those with at least one quad.
     pub sections: usize,
     pub quads: usize,
+    pub far_quads: usize,
+    /// Of near and far terrain.
     pub page_bytes: usize,
 }
 
@@ -45,6 +52,7 @@ type RegionKey = (ColumnPos, u16);
 pub struct Renderer {
     // Dropped in this order: instances before their materials, and those before their textures.
     regions: FxHashMap<RegionKey, Region>,
+    far: FarTiles,
     pub materials: Materials,
     settings: DrawSettings,
     textures: Option<BlockTextures>,
@@ -69,6 +77,7 @@ impl Renderer {
         let (materials, store) = (Materials::new(&settings.overrides, &blocks), PageStore::shared());
         Self {
             regions,
+            far: FarTiles::default(),
             materials,
             settings,
             textures,
@@ -84,7 +93,8 @@ impl Renderer {
     }
 
     pub fn statistics(&self) -> DrawStatistics {
-        self.statistics
+        let page_bytes = self.statistics.page_bytes + self.far.pages * PAGE_BYTES;
+        DrawStatistics { far_quads: self.far.quads, page_bytes, ..self.statistics }
     }
 
     pub fn set_blocks(&mut self, library: &VoxelBlockLibrary, blocks: &Arc<BlockTable>) {
@@ -124,8 +134,9 @@ impl Renderer {
         }
         self.materials.set_light(self.settings.light);
         for (&(_, material), region) in &self.regions {
-            region.configure(&self.settings, self.materials.rid(material));
+            region.list.configure(&self.settings, self.materials.rid(material), self.settings.casts_shadows);
         }
+        self.far.configure(&self.settings, self.materials.rid(FAR_MATERIAL));
     }
 
     /// Translucent sections are drawn from far to near.
@@ -153,19 +164,23 @@ impl Renderer {
     pub fn draw(&mut self, pos: SectionPos, mesh: &SectionMesh) {
         let mut store = self.store.borrow_mut();
         for &(material, ref quads) in &mesh.0 {
-            let pages: Vec<_> = quads.chunks(QUADS_PER_PAGE).map_while(|quads| store.write(quads)).collect();
-            self.statistics.quads += quads.len();
-            self.statistics.page_bytes += pages.len() * PAGE_BYTES;
+            let pages = store.write_all(quads);
+            self.statistics.quads += pages.quads;
+            self.statistics.page_bytes += pages.pages.len() * PAGE_BYTES;
             let key = (Region::key(pos.column()), material);
             let region = self.regions.entry(key).or_insert_with(|| {
                 let mut region = Region::new(pos, store.mesh);
                 if self.sorted_materials.contains(&material) {
                     region.look_from(self.eye);
                 }
-                region.configure(&self.settings, self.materials.rid(material));
+                region.list.configure(
+                    &self.settings,
+                    self.materials.rid(material),
+                    self.settings.casts_shadows,
+                );
                 region
             });
-            region.sections.insert((pos.column(), pos.0.y), Pages { pages, quads: quads.len() });
+            region.sections.insert((pos.column(), pos.0.y), pages);
             self.changed_regions.insert(key);
             self.columns.entry(pos.column()).or_default().push((pos.0.y, material));
         }
@@ -194,10 +209,27 @@ impl Renderer {
             {
                 self.statistics.quads -= old.quads;
                 self.statistics.page_bytes -= old.pages.len() * PAGE_BYTES;
-                old.pages.into_iter().for_each(|page| self.store.borrow_mut().pool.free(page));
+                self.store.borrow_mut().free(&old);
                 self.changed_regions.insert(key);
             }
         }
+    }
+
+    pub fn draw_far(&mut self, changes: Vec<(TileId, Option<TileMesh>)>) {
+        self.far.apply(
+            changes,
+            &mut self.store.borrow_mut(),
+            &self.settings,
+            self.materials.rid(FAR_MATERIAL),
+        );
+    }
+
+    pub fn clear_far(&mut self) {
+        self.far.clear(&mut self.store.borrow_mut());
+    }
+
+    pub fn far_pages(&self) -> usize {
+        self.far.pages
     }
 
     /// About how long [`Self::flush`] would take now.
@@ -225,6 +257,7 @@ impl Renderer {
 impl Drop for Renderer {
     fn drop(&mut self) {
         let sections = self.regions.values().flat_map(|region| region.sections.values());
-        sections.flat_map(|section| &section.pages).for_each(|&page| self.store.borrow_mut().pool.free(page));
+        sections.for_each(|pages| self.store.borrow_mut().free(pages));
+        self.clear_far();
     }
 }

@@ -5,4 +5,5 @@ mod settings_hash;
 mod stream;
 
 pub use saver::{Saver, close_all_saves};
+pub use settings_hash::hash_settings;
 pub use stream::VoxelStreamSQLite;

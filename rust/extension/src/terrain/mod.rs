@@ -1,8 +1,10 @@
 //! The terrain node, and what ties its world to a scene.
 
 mod area;
+mod camera;
 mod colliders;
 mod configuration;
+mod far;
 mod link;
 mod node;
 mod placement;

@@ -9,6 +9,7 @@ use strata_voxel::SectionPos;
 use strata_world::{Event, World};
 
 use super::colliders::{BodySettings, Colliders};
+use super::far::Far;
 use crate::render::{DrawSettings, Renderer};
 
 /// The view grows again once this share of the pool has come free.
@@ -20,6 +21,7 @@ thread_local!(static LAST_SHORTAGE: Cell<(u64, u16)> = const { Cell::new((0, 0))
 pub struct Scene {
     pub renderer: Renderer,
     pub colliders: Colliders,
+    pub far: Far,
     /// Free pages just after the view was last shortened. Growing back waits for more, or it would flicker.
     room_when_shortened: Option<usize>,
     shortages_seen: u64,
@@ -30,6 +32,7 @@ impl Scene {
         Self {
             renderer: Renderer::new(drawing),
             colliders: Colliders::new(bodies),
+            far: Far::new(),
             room_when_shortened: None,
             shortages_seen: LAST_SHORTAGE.get().0,
         }
@@ -48,12 +51,17 @@ impl Scene {
                 Event::Meshes(meshes) | Event::Rebuilt(meshes) => self.draw(world, meshes),
                 Event::Colliders(column, groups) => self.colliders.replace(column, &groups),
                 Event::RemoveColliders(column) => self.colliders.remove(column),
+                Event::Edited(area) => {
+                    self.far.horizon.note_edit(area);
+                    notices.push(event);
+                }
                 notice => notices.push(notice),
             }
             if can_wait && Instant::now() + self.renderer.flush_estimate() >= deadline {
                 break;
             }
         }
+        self.far.receive(world, &mut self.renderer, deadline.saturating_duration_since(Instant::now()));
         self.renderer.flush();
         self.grow_view(world);
         notices

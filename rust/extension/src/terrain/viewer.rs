@@ -1,6 +1,7 @@
 use godot::classes::INode3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use strata_horizon::MAX_HORIZON_DISTANCE;
 use strata_world::{MAX_DISTANCE, Viewer};
 
 use super::Placement;
@@ -8,7 +9,7 @@ use crate::errors::{Report, in_range};
 
 const GROUP: &str = "_strata_viewers";
 const DEFAULT_VIEW_DISTANCE: i64 = 256;
-const MAX_HORIZON_DISTANCE: i32 = 65_536;
+const DEFAULT_HORIZON_DISTANCE: i64 = 4096;
 
 /// Makes every terrain in its 3D world load around it. Distances are horizontal and in voxels.
 #[derive(GodotClass)]
@@ -18,9 +19,10 @@ pub struct VoxelViewer {
     #[var(set)]
     #[init(val = DEFAULT_VIEW_DISTANCE)]
     view_distance: i64,
-    /// Reserved for far terrain. Nothing is drawn past `view_distance`.
+    /// Past `view_distance` and out to here, terrain is drawn ever coarser. At 0 there is none.
     #[export(range = (0.0, 65536.0))]
     #[var(set)]
+    #[init(val = DEFAULT_HORIZON_DISTANCE)]
     horizon_distance: i64,
     /// At -1 it is the view distance.
     #[export(range = (-1.0, 2048.0))]
@@ -80,8 +82,9 @@ impl VoxelViewer {
     }
 }
 
-/// The viewers in the terrain's world, or else its current camera. One at no finite position is passed over.
-pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> Vec<Viewer> {
+/// The viewers in the terrain's world, or else its current camera, each with its horizon distance. One at no finite
+/// position is passed over.
+pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> Vec<(Viewer, i32)> {
     let Some(tree) = terrain.get_tree_or_null() else { return Vec::new() };
     let viewer_at = |node: &Node3D, view_distance: i64, collision_distance: i64, draws| {
         let eye = placement.voxel_at(node.get_global_position()).ok()?;
@@ -98,9 +101,9 @@ pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> 
     let nodes: Vec<_> = nodes.filter(|node| node.get_world_3d() == world).collect();
     if nodes.is_empty() {
         let camera = terrain.get_viewport().and_then(|viewport| viewport.get_camera_3d());
-        return Vec::from_iter(
-            camera.and_then(|camera| viewer_at(&camera, DEFAULT_VIEW_DISTANCE, DEFAULT_VIEW_DISTANCE, true)),
-        );
+        let viewer =
+            camera.and_then(|camera| viewer_at(&camera, DEFAULT_VIEW_DISTANCE, DEFAULT_VIEW_DISTANCE, true));
+        return Vec::from_iter(viewer.zip(Some(DEFAULT_HORIZON_DISTANCE as i32)));
     }
     let viewer = |node: &Gd<VoxelViewer>| {
         let viewer = node.bind();
@@ -110,6 +113,7 @@ pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> 
             own => own,
         };
         viewer_at(node, viewer.view_distance, collision_distance, viewer.requires_visuals)
+            .zip(Some(viewer.horizon_distance as i32))
     };
     nodes.iter().filter_map(viewer).collect()
 }

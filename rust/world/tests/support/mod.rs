@@ -68,7 +68,7 @@ impl Scene {
                 Event::Undraw(column) => self.meshes.retain(|pos, _| pos.column() != column),
                 Event::Colliders(column, groups) => drop(self.colliders.insert(column, groups)),
                 Event::RemoveColliders(column) => drop(self.colliders.remove(&column)),
-                Event::Failed(error) => panic!("{error}"),
+                Event::Failed(error) | Event::HorizonFailed(error) => panic!("{error}"),
                 Event::Loaded { .. } | Event::Unloaded(_) | Event::Edited(_) => {}
             }
         }

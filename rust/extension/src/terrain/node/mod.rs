@@ -1,5 +1,6 @@
 //! The terrain node: its properties and its scripting interface.
 
+mod horizon;
 mod running;
 mod saving;
 
@@ -15,6 +16,7 @@ use strata_voxel::{BlockTable, VoxelBox, VoxelPos, WORLD_LIMIT};
 use strata_world::{MAX_AREA_COLUMNS, SurfaceGrid, World};
 
 use super::area::{Areas, VoxelArea};
+use super::camera::CameraFit;
 use super::configuration::Configuration;
 use super::placement::transform_of;
 use super::scene::Scene;
@@ -76,6 +78,16 @@ pub struct VoxelTerrain {
     #[init(val = true)]
     flow_enabled: bool,
 
+    #[export_group(name = "Horizon", prefix = "horizon_")]
+    /// How large a voxel of far terrain may look. Half the size takes four times the work and memory.
+    #[export(range = (1.0, 32.0, or_greater))]
+    #[init(val = 6.0)]
+    horizon_cell_pixels: f32,
+    /// Moves the camera's far plane out to the horizon, and thins fog whose range was never set.
+    #[export]
+    #[init(val = true)]
+    horizon_fits_camera: bool,
+
     #[export_group(name = "Light")]
     #[export(color_no_alpha)]
     #[init(val = Color::from_rgb(1.0, 0.84, 0.64))]
@@ -121,6 +133,7 @@ pub struct VoxelTerrain {
     scene: Option<Scene>,
     saver: Saver,
     has_ticker: bool,
+    camera_fit: CameraFit,
     /// The blocks that the world runs with, until something else than the library changes.
     running_blocks: Option<Arc<BlockTable>>,
     pub(super) areas: Areas,
@@ -191,6 +204,13 @@ impl VoxelTerrain {
         voxels.is_some_and(|voxels| self.link().world.is_meshed(voxels))
     }
 
+    /// Whether far terrain is drawn all the way to the horizon, if only coarsely.
+    #[func]
+    fn is_horizon_covered(&mut self) -> bool {
+        self.tell_world();
+        self.scene().far.is_covered()
+    }
+
     #[func]
     fn load_area(&mut self, r#box: Aabb) -> Gd<VoxelArea> {
         let voxels = self.placement().voxels_in(r#box).and_then(|voxels| {
@@ -250,8 +270,11 @@ impl VoxelTerrain {
         self.tell_world();
         let world = self.link().world.statistics();
         let drawn = self.scene.as_ref().map(|scene| scene.renderer.statistics()).unwrap_or_default();
+        let horizon = self.scene.as_ref().map(|scene| &scene.far.horizon);
         let figures = [
-            ("pending_jobs", world.pending_jobs),
+            ("pending_jobs", world.pending_jobs + horizon.map_or(0, |horizon| horizon.pending())),
+            ("horizon_tiles", horizon.map_or(0, |horizon| horizon.tiles().count())),
+            ("horizon_quads", drawn.far_quads),
             ("loaded_columns", world.loaded_columns),
             ("edited_columns", world.edited_columns),
             ("flowing_voxels", world.flowing_voxels),

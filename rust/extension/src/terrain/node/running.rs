@@ -9,6 +9,7 @@ use strata_world::{Event, Viewer};
 use strata_worldgen::PassError;
 
 use super::VoxelTerrain;
+use super::horizon::tile_cache;
 use crate::convert::vector3i;
 use crate::render::DrawSettings;
 use crate::terrain::colliders::BodySettings;
@@ -51,6 +52,7 @@ impl VoxelTerrain {
         if self.running_blocks.replace(blocks.clone()).as_ref() == Some(&blocks) && result.is_ok() {
             return;
         }
+        world.set_tile_cache(tile_cache(&settings, &configuration.generator));
         world.configure(settings);
         self.saver.check_generator(&world, &configuration.generator.upcast(), &blocks);
         if let Err(error) = result {
@@ -109,6 +111,9 @@ impl VoxelTerrain {
     pub(super) fn tell_world(&mut self) -> Vec<Viewer> {
         self.apply_settings();
         let viewers = viewers_of(&self.base(), &self.placement(), self.generate_collisions);
+        let sights = self.sights(&viewers);
+        self.scene().far.look(sights);
+        let viewers: Vec<_> = viewers.into_iter().map(|(viewer, _)| viewer).collect();
         let areas = self.areas.boxes();
         if self.link().world.set_interests(&viewers, areas, self.generate_collisions) {
             self.scene().viewers_moved();
@@ -139,8 +144,9 @@ impl VoxelTerrain {
             world.flow(Duration::try_from_secs_f64(delta).ok().filter(|_| self.flow_enabled));
         }
         world.update(&viewers);
-        let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
-        let eye = camera.and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());
+        self.fit_camera();
+        let eye =
+            self.camera().and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());
         if let Some(eye) = eye.or(viewers.first().map(|viewer| viewer.eye)) {
             self.scene().renderer.look_from(eye.section());
         }
@@ -163,8 +169,11 @@ impl VoxelTerrain {
             Event::Edited(area) => {
                 ("voxels_changed", [area.min, area.max - 1].map(|at| vector3i(at).to_variant()).into())
             }
-            Event::Failed(error) => {
+            Event::Failed(ref error) | Event::HorizonFailed(ref error) => {
                 let message = match error {
+                    PassError::Fatal(cause) if matches!(event, Event::HorizonFailed(_)) => {
+                        format!("{cause}. There is no horizon until a setting changes.")
+                    }
                     PassError::Retry(cause) => format!("{cause}. It will be retried."),
                     PassError::Fatal(cause) => {
                         format!("{cause}. Nothing is generated until a setting changes.")
