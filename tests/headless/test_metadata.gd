@@ -105,6 +105,16 @@ func test_a_callback_may_edit_and_the_area_may_be_huge() -> void:
 	check_eq(_all_in(tool, world), {AT: 2})
 
 
+func test_an_error_in_a_callback_ends_the_visit() -> void:
+	var buffer := buffer_of(Vector3i.ONE * 2)
+	for x in 2:
+		buffer.set_voxel_metadata(Vector3i(x, 0, 0), x)
+	expect_message("the chest is cursed")
+	buffer.for_each_voxel_metadata(func(_at, _value): push_error("the chest is cursed"))
+	expect_message("cannot be called with the arguments")
+	buffer.for_each_voxel_metadata(func(): pass)
+
+
 func test_in_passes_it_follows_the_winning_write() -> void:
 	var first := func(tool: VoxelTool) -> void:
 		for y in 4:

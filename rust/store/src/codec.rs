@@ -161,7 +161,7 @@ mod tests {
     fn nonsense_under_a_right_checksum_is_refused_or_harmless() {
         let (mut patch, mut rng) = (Patch::default(), fastrand::Rng::with_seed(1));
         for (row, name) in (0..).zip(["air", "b", "c", "d"]) {
-            patch.paint(0, Stroke::Row { row, bits: 77 }, &Name::new((name.into(), Vec::new())));
+            patch.paint(0, Stroke::row(row, 77), &Name::new((name.into(), Vec::new())));
         }
         patch.wipe(1, Stroke::Whole);
         patch.set_metadata(Spot { height: 0, cell: Cell::new(0, 0, 0) }, Some([1].into()));

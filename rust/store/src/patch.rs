@@ -91,10 +91,13 @@ impl Patch {
     /// types then, so whatever lies beneath cannot keep its metadata.
     pub(crate) fn wipe_retyped(&mut self, y: i32, stroke: Stroke, name: &Name) {
         let Some(section) = self.layer.section(y) else { return };
-        if let Stroke::Row { row, bits } = stroke
-            && bits.is_power_of_two()
+        if let Stroke::Row(part) = stroke
+            && part.bits().is_power_of_two()
         {
-            if self.is_other_type(section.get(Cell { row, y: bits.trailing_zeros() as u8 }), name) {
+            if self.is_other_type(
+                section.get(Cell { row: part.row(), y: part.bits().trailing_zeros() as u8 }),
+                name,
+            ) {
                 self.wipe(y, stroke);
             }
         } else if let Some(retyped) =

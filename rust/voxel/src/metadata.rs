@@ -71,7 +71,7 @@ impl<T: Clone> Spots<T> {
 
     /// The spots with a value that a stroke in the section at `height` covers.
     pub fn under<'a>(&'a self, height: i32, stroke: Stroke<'a>) -> impl Iterator<Item = (Spot, &'a T)> {
-        let rows = if let Stroke::Row { row, .. } = stroke { [row, row] } else { [0, u8::MAX] };
+        let rows = if let Stroke::Row(part) = stroke { [part.row(); 2] } else { [0, u8::MAX] };
         let range = Spot { height, cell: Cell { row: rows[0], y: 0 } }..=Spot {
             height,
             cell: Cell { row: rows[1], y: 15 },

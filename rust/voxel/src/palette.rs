@@ -60,7 +60,7 @@ impl Palette {
             let value = spread(index >> bit);
             let blend = |row: &mut u16, bits: u16| *row ^= (*row ^ value) & bits;
             match stroke {
-                Stroke::Row { row, bits } => blend(&mut plane.0[row as usize], bits),
+                Stroke::Row(part) => blend(&mut plane.0[usize::from(part.row())], part.bits()),
                 Stroke::Mask(mask) => plane.0.iter_mut().zip(mask.0).for_each(|(row, bits)| blend(row, bits)),
                 Stroke::Whole => plane.0.fill(value),
             }

@@ -65,7 +65,7 @@ impl Shape {
             let row = Cell::of(first).row;
             for y in area.section_heights() {
                 let bits = Mask::span(area.min.y - y * EDGE, area.max.y - y * EDGE);
-                visit(first.column().section(y), Stroke::Row { row, bits });
+                visit(first.column().section(y), Stroke::row(row, bits));
             }
             return;
         }

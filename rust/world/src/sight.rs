@@ -3,7 +3,8 @@
 //! The flood is exact to the voxel. It only grows: a cave that is sealed again stays meshed until it unloads.
 
 use strata_voxel::{
-    AIR, BlockTable, Cell, ColumnPos, Face, Mask, Section, SectionPos, SharedColumn, Stroke, VoxelPos, flood,
+    AIR, BlockTable, Cell, ColumnPos, EDGE, Face, Mask, Section, SectionPos, SharedColumn, Stroke, VoxelBox,
+    VoxelPos, flood,
 };
 
 use crate::live::{LiveColumn, LiveSection};
@@ -169,8 +170,9 @@ impl State {
             revealed.push(pos);
             self.queue_build(pos.column());
         }
-        let sides = Stroke::Mask(&(after & !before)).sides();
-        for face in Face::ALL.into_iter().filter(|&face| (sides >> face as u8) & 1 == 1) {
+        let Some(VoxelBox { min, max }) = (after & !before).bounds() else { return };
+        let touched = [min.x == 0, max.x == EDGE, min.y == 0, max.y == EDGE, min.z == 0, max.z == EDGE];
+        for face in Face::ALL.into_iter().filter(|&face| touched[face as usize]) {
             self.queue_sight_check(pos.beyond(face));
         }
     }

@@ -120,14 +120,11 @@ impl BufferState {
 
     /// `max` is excluded.
     fn for_each_voxel_metadata_in_area(&self, callback: Callable, min: Vector3i, max: Vector3i) {
-        if metadata::check_callback(&callback).report("VoxelBuffer.for_each_voxel_metadata").is_some() {
-            let buffer = self.0.lock();
-            let found = buffer.metadata_in(
-                VoxelBox { min: ivec3(min), max: ivec3(max) }.intersection(buffer.editable_area()),
-            );
-            drop(buffer);
-            metadata::visit_all(found, &callback);
-        }
+        let buffer = self.0.lock();
+        let found = buffer
+            .metadata_in(VoxelBox { min: ivec3(min), max: ivec3(max) }.intersection(buffer.editable_area()));
+        drop(buffer);
+        metadata::visit_all(found, &callback).report("VoxelBuffer.for_each_voxel_metadata");
     }
 
     /// The tool knows the library as it is now.

@@ -4,10 +4,11 @@ use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
 use strata_voxel::{Metadata, ReadVoxels, VoxelPos, WriteVoxels};
 
+use super::callback::Callback;
 use super::state::ToolState;
 use super::target::with_voxels;
 use crate::convert::{Position, vector3i};
-use crate::errors::{Fallible, in_range};
+use crate::errors::{Fallible, Report, in_range};
 
 const MAX_BYTES: usize = 1 << 24;
 const MAX_DEPTH: usize = 64;
@@ -50,14 +51,14 @@ fn check_plain(value: &Variant, depth_left: usize, values_left: &mut usize) -> F
 }
 
 /// Runs with nothing locked, so the callback may edit.
-pub fn visit_all(found: Vec<(VoxelPos, Metadata)>, callback: &Callable) {
+pub fn visit_all(found: Vec<(VoxelPos, Metadata)>, callback: &Callable) -> Fallible<()> {
+    let callback = Callback::new(callback)?;
     for (pos, metadata) in found {
-        callback.call(&[vector3i(pos.0).to_variant(), decode(Some(metadata))]);
+        if !callback.call(vector3i(pos.0), decode(Some(metadata)))? {
+            break;
+        }
     }
-}
-
-pub fn check_callback(callback: &Callable) -> Fallible<()> {
-    callback.is_valid().then_some(()).ok_or_else(|| "the callback is not valid".into())
+    Ok(())
 }
 
 impl ToolState {
@@ -90,10 +91,12 @@ impl ToolState {
 
     pub fn for_each_voxel_metadata_in_area(&self, area: Aabb, callback: Callable) {
         let found = self.run("for_each_voxel_metadata_in_area", |locked| {
-            check_callback(&callback)?;
             let area = self.placement().voxels_in(area)?;
             Ok(with_voxels!(locked, |voxels| voxels.metadata_in(area.intersection(voxels.editable_area()))))
         });
-        visit_all(found.unwrap_or_default(), &callback);
+        // The callback may free this tool.
+        found.and_then(|found| {
+            visit_all(found, &callback).report("VoxelTool.for_each_voxel_metadata_in_area")
+        });
     }
 }

@@ -51,8 +51,8 @@ pub fn write_sample(path: &Path) {
     home.set_metadata(chest, Some(b"gold"[..].into()));
     home.set_metadata(spot(0, -20, 0), None);
     let far = record(&mut batch, FAR);
-    far.paint_unloaded(-1, Stroke::Row { row: 0, bits: 0b11 }, &name("stone"));
-    far.paint_unloaded(-1, Stroke::Row { row: 0, bits: 0b10 }, &name("chest"));
+    far.paint_unloaded(-1, Stroke::row(0, 0b11), &name("stone"));
+    far.paint_unloaded(-1, Stroke::row(0, 0b10), &name("chest"));
     far.replace_unloaded(-1, Stroke::Whole, &name("marmor ä"), &[name("stone")]);
 
     let mut file = open(path).unwrap();
