@@ -1,7 +1,7 @@
 //! Counts the steps of a test run, which goes on after a failure so that one run shows them all.
 
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -11,6 +11,13 @@ use crate::judge::{Tally, Verdict};
 pub struct Report {
     tally: Tally,
     failures: Vec<(String, Vec<String>)>,
+}
+
+pub struct FinishedStep {
+    pub title: String,
+    pub log: String,
+    pub verdict: Verdict,
+    pub took: Duration,
 }
 
 impl Report {
@@ -36,10 +43,20 @@ impl Report {
     pub fn tests(&mut self, title: &str, step: impl FnOnce() -> Result<Verdict>) {
         println!("\n== {title}");
         let start = Instant::now();
-        let Verdict { mut tally, problems } = step()
+        let verdict = step()
             .unwrap_or_else(|error| Verdict { problems: vec![format!("{error:#}")], ..Verdict::default() });
+        self.count(title, verdict, start.elapsed());
+    }
+
+    /// A step that ran beside the others.
+    pub fn add(&mut self, FinishedStep { title, log, verdict, took }: FinishedStep) {
+        print!("\n== {title}\n{log}");
+        self.count(&title, verdict, took);
+    }
+
+    fn count(&mut self, title: &str, Verdict { mut tally, problems }: Verdict, took: Duration) {
         let outcome = if problems.is_empty() { "ok" } else { "FAILED" };
-        println!("-- {outcome} in {:.1} s", start.elapsed().as_secs_f32());
+        println!("-- {outcome} in {:.1} s", took.as_secs_f32());
         if !problems.is_empty() {
             tally.failed = tally.failed.max(1);
             self.failures.push((title.to_owned(), problems));

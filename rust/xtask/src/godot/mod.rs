@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::run::{judge_aloud, judge_quietly};
+pub use self::run::{judge_aloud, judge_quietly, judge_with_log};
 use crate::process;
 
 const MINIMUM_VERSION: (u32, u32) = (4, 6);

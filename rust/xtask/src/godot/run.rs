@@ -18,12 +18,17 @@ pub fn judge_aloud(command: Command, limit: Duration, judge: Judge) -> Verdict {
 
 /// Shows the log only if something went wrong.
 pub fn judge_quietly(command: Command, limit: Duration, judge: Judge) -> Verdict {
-    let mut log = Vec::new();
-    let verdict = run(command, limit, judge, |line| log.push(line.to_owned()));
+    let (verdict, log) = judge_with_log(command, limit, judge);
     if !verdict.problems.is_empty() {
-        println!("{}", log.join("\n"));
+        print!("{log}");
     }
     verdict
+}
+
+/// Shows nothing.
+pub fn judge_with_log(command: Command, limit: Duration, judge: Judge) -> (Verdict, String) {
+    let mut log = String::new();
+    (run(command, limit, judge, |line| log.extend([line, "\n"])), log)
 }
 
 fn run(command: Command, limit: Duration, mut judge: Judge, mut show: impl FnMut(&str)) -> Verdict {

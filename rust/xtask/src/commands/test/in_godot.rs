@@ -1,11 +1,12 @@
 //! The checks that run in Godot, each in a process of its own.
 
 use std::process::Command;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::commands::report::Report;
+use crate::commands::report::{FinishedStep, Report};
 use crate::display::Display;
 use crate::godot::variants::{PHYSICS_ENGINES, RENDERERS};
 use crate::godot::{self, Godot};
@@ -44,30 +45,49 @@ impl TestFiles {
     }
 }
 
-pub fn run(workspace: &Workspace, filter: Option<&str>, report: &mut Report) {
+/// The rendering tests take about as long as all other steps, `meanwhile` included, so they run beside those.
+pub fn run(
+    workspace: &Workspace,
+    filter: Option<&str>,
+    report: &mut Report,
+    meanwhile: impl FnOnce(&mut Report),
+) {
     let Some((files, godot)) = report.prepare("build", || {
         let found = (TestFiles::find(workspace, filter)?, Godot::find()?);
         library::build(workspace)?;
         Ok(found)
     }) else {
-        return;
+        return meanwhile(report);
     };
     let mut linked = None;
     // The tests still run after an untidy import: their own errors are usually the clearer ones.
     report.prepare("import", || linked.insert(Project::demo(workspace, &godot)?).import());
-    let Some(project) = linked else { return };
+    let Some(project) = linked else { return meanwhile(report) };
+    let display =
+        (!files.rendering.is_empty()).then(|| report.prepare("display", || Display::open(&godot))).flatten();
 
-    if filter.is_none() {
-        report.check("typed GDScript", || check_scripts_parse(workspace, &project));
-    }
+    thread::scope(|scope| {
+        let rendering = display
+            .as_ref()
+            .map(|display| scope.spawn(|| run_rendering_tests(&project, &files.rendering, display)));
+        meanwhile(report);
+        if filter.is_none() {
+            report.check("typed GDScript", || check_scripts_parse(workspace, &project));
+        }
+        run_headless_tests(workspace, &project, &files, report);
+        let finished = rendering.map(|thread| thread.join().expect("running tests should not panic"));
+        finished.into_iter().flatten().for_each(|step| report.add(step));
+    });
+}
+
+fn run_headless_tests(workspace: &Workspace, project: &Project, files: &TestFiles, report: &mut Report) {
     for script in &files.headless {
         report
             .tests(script, || Ok(run_test_file(project.headless_script(RUNNER), script, Judge::for_tests())));
     }
-    run_physics_tests(&project, &files.physics, report);
-    run_rendering_tests(&project, &files.rendering, report);
+    run_physics_tests(project, &files.physics, report);
     for script in &files.standalone {
-        report.tests(script, || run_in_empty_project(workspace, &godot, script));
+        report.tests(script, || run_in_empty_project(workspace, project.godot, script));
     }
 }
 
@@ -97,22 +117,25 @@ fn run_physics_tests(project: &Project, scripts: &[String], report: &mut Report)
     }
 }
 
-fn run_rendering_tests(project: &Project, scripts: &[String], report: &mut Report) {
-    if scripts.is_empty() {
-        return;
-    }
-    let Some(display) = report.prepare("display", || Display::open(project.godot)) else { return };
+fn run_rendering_tests(project: &Project, scripts: &[String], display: &Display) -> Vec<FinishedStep> {
+    let mut finished = Vec::new();
     for script in scripts {
         for renderer in RENDERERS {
-            report.tests(&format!("{script} with {}", renderer.name), || {
-                let mut command = project.command();
-                display.attach(&mut command);
-                renderer.select(&mut command);
-                command.args(["--script", RUNNER]);
-                Ok(run_test_file(command, script, Judge::for_tests().requiring(renderer.evidence)))
+            let (mut command, start) = (project.command(), Instant::now());
+            display.attach(&mut command);
+            renderer.select(&mut command);
+            command.args(["--script", RUNNER, "--", &format!("res://{script}")]);
+            let (verdict, log) =
+                godot::judge_with_log(command, TIME_LIMIT, Judge::for_tests().requiring(renderer.evidence));
+            finished.push(FinishedStep {
+                title: format!("{script} with {}", renderer.name),
+                log,
+                verdict,
+                took: start.elapsed(),
             });
         }
     }
+    finished
 }
 
 fn run_test_file(mut runner: Command, script: &str, judge: Judge) -> Verdict {
