@@ -8,6 +8,7 @@ mod convert;
 mod errors;
 mod generation;
 mod mesh_resource;
+mod movement;
 mod project_settings;
 mod render;
 mod resources;
@@ -35,6 +36,7 @@ unsafe impl ExtensionLibrary for Strata {
                 tool::VoxelTool::register_unbound_methods();
                 generation::VoxelFarSamples::register_unbound_methods();
                 tool::VoxelBuffer::register_unbound_methods();
+                movement::VoxelBoxMover::register_unbound_methods();
                 generation::VoxelNoise::register_unbound_methods();
             }
             InitStage::MainLoop => generation::ScriptErrorWatch::start(),

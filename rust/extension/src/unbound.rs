@@ -10,6 +10,7 @@ use std::sync::{Arc, Weak};
 use godot::prelude::*;
 use godot::private::Storage;
 use godot::sys;
+use rustc_hash::FxHashMap;
 
 pub trait Unbound: GodotClass {
     type State: Send + Sync + 'static;
@@ -18,9 +19,12 @@ pub trait Unbound: GodotClass {
     fn state(&self) -> &Arc<Self::State>;
 }
 
-type Recent = Option<(sys::GDExtensionClassInstancePtr, Weak<dyn Send + Sync>)>;
+type AnyState = Weak<dyn Send + Sync>;
+type Recent = Option<(sys::GDExtensionClassInstancePtr, AnyState)>;
 
 thread_local!(static RECENT: RefCell<[Recent; 4]> = const { RefCell::new([None, None, None, None]) });
+// For a script that takes turns among many instances, such as one mover for each mob.
+thread_local!(static KNOWN: RefCell<FxHashMap<sys::GDExtensionClassInstancePtr, AnyState>> = RefCell::default());
 
 /// # Safety
 /// `instance` must be the engine's pointer to an instance of `C` that outlives the result.
@@ -40,9 +44,21 @@ pub unsafe fn state_of<'a, C: Unbound>(instance: sys::GDExtensionClassInstancePt
 /// As for [`state_of`].
 #[cold]
 unsafe fn remember<C: Unbound>(instance: sys::GDExtensionClassInstancePtr) -> *const C::State {
-    // SAFETY: the caller vouches for the pointer.
-    let state = Arc::downgrade(unsafe { godot::private::as_storage::<C>(instance) }.get().state());
-    let pointer = state.as_ptr();
+    let known =
+        KNOWN.with_borrow(|known| known.get(&instance).filter(|state| state.strong_count() > 0).cloned());
+    let state = known.unwrap_or_else(|| {
+        // SAFETY: the caller vouches for the pointer.
+        let state = Arc::downgrade(unsafe { godot::private::as_storage::<C>(instance) }.get().state());
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() == known.capacity() {
+                known.retain(|_, state| state.strong_count() > 0);
+                known.reserve(known.len());
+            }
+            known.insert(instance, state.clone());
+        });
+        state
+    });
+    let pointer = state.as_ptr().cast::<C::State>();
     RECENT.with_borrow_mut(|recent| {
         recent.rotate_right(1);
         recent[0] = Some((instance, state));

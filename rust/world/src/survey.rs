@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak, mpsc};
 use std::task::{Poll, Wake, Waker};
 use std::time::Duration;
 
-use strata_voxel::{Cell, ColumnPos, SharedColumn, Surface, VoxelBox, VoxelPos, WORLD_LIMIT};
+use strata_voxel::{BlockTable, Cell, ColumnPos, SharedColumn, Surface, VoxelBox, VoxelPos, WORLD_LIMIT};
 use strata_worldgen::{Crew, PassError, Pipeline, Progress, Scheduler, Work, Workers};
 
 use crate::World;
@@ -118,7 +118,6 @@ impl World {
         let loaded: Vec<_> =
             columns.iter().filter_map(|&pos| Some((pos, state.columns.get(&pos)?.voxels.clone()))).collect();
         columns.retain(|pos| !state.columns.contains_key(pos));
-        let cache_bytes = state.settings.cache_bytes;
         drop(state);
 
         let bottom = pipeline.area().min.y;
@@ -127,30 +126,43 @@ impl World {
         if uses_far {
             self.sample_far(&pipeline, grid, area, &mut samples)?;
         }
-        let (sender, surfaces) = mpsc::channel();
-        let count = columns.len();
-        let survey = Arc::new_cyclic(|survey: &Weak<Survey>| {
+        for (pos, column) in loaded {
+            grid.copy(pos, &column.surface(pipeline.blocks()), &mut samples);
+        }
+        let surface_of = |column: &SharedColumn, blocks: &BlockTable| column.surface(blocks).to_vec();
+        self.survey(&pipeline, columns, surface_of, |pos, surface| grid.copy(pos, &surface, &mut samples))?;
+        Ok(samples)
+    }
+
+    /// Generates columns with their edits. Workers `digest` each, and the caller waits to `take` the results.
+    pub(crate) fn survey<T: Send + 'static>(
+        self: &Arc<Self>,
+        pipeline: &Arc<Pipeline>,
+        columns: Vec<ColumnPos>,
+        digest: fn(&SharedColumn, &BlockTable) -> T,
+        mut take: impl FnMut(ColumnPos, T),
+    ) -> Result<(), SurveyError> {
+        let (sender, digests) = mpsc::channel();
+        let (count, cache_bytes) = (columns.len(), self.state.lock().settings.cache_bytes);
+        let survey = Arc::new_cyclic(|survey: &Weak<Survey<T>>| {
             let crew = Crew::new(self.workers.clone(), survey.clone());
             Survey {
                 world: self.clone(),
                 scheduler: Scheduler::new(pipeline.clone(), cache_bytes, crew.into()),
+                digest,
                 sender,
             }
         });
         survey.scheduler.want(columns);
-        for (pos, column) in loaded {
-            grid.copy(pos, &column.surface(pipeline.blocks()), &mut samples);
-        }
         let next = || loop {
-            match surfaces.recv_timeout(PATIENCE) {
+            match digests.recv_timeout(PATIENCE) {
                 Ok(result) => return result,
-                Err(_) => self.check_still_runs(&self.state.lock(), &pipeline)?,
+                Err(_) => self.check_still_runs(&self.state.lock(), pipeline)?,
             }
         };
-        let result =
-            (0..count).try_for_each(|_| next().map(|(pos, surface)| grid.copy(pos, &surface, &mut samples)));
+        let result = (0..count).try_for_each(|_| next().map(|(pos, digest)| take(pos, digest)));
         survey.scheduler.cancel();
-        result.map(|()| samples)
+        result
     }
 
     /// Those from the first of `corners` to the second that pass `is_sampled`, which no others may.
@@ -204,14 +216,15 @@ impl World {
 }
 
 /// Generates with a scheduler of its own, so that the viewers' columns keep their turn.
-struct Survey {
+struct Survey<T> {
     world: Arc<World>,
     scheduler: Scheduler,
-    sender: mpsc::Sender<Result<(ColumnPos, Vec<Surface>), SurveyError>>,
+    digest: fn(&SharedColumn, &BlockTable) -> T,
+    sender: mpsc::Sender<Result<(ColumnPos, T), SurveyError>>,
 }
 
-impl Survey {
-    fn surface_of(&self, pos: ColumnPos, mut column: SharedColumn) -> Result<Vec<Surface>, SurveyError> {
+impl<T> Survey<T> {
+    fn digest_of(&self, pos: ColumnPos, mut column: SharedColumn) -> Result<T, SurveyError> {
         let blocks = self.scheduler.pipeline().blocks();
         let disk = self.world.state.lock().saving.disk();
         let (mut disk, mut saved, mut error) =
@@ -225,16 +238,16 @@ impl Survey {
         state.edits.apply(pos, &mut column, saved, blocks);
         let column = state.clipped(pos, column);
         drop((state, disk));
-        Ok(column.surface(blocks).into())
+        Ok((self.digest)(&column, blocks))
     }
 }
 
-impl Work for Survey {
+impl<T: Send> Work for Survey<T> {
     fn work(&self) -> bool {
         let result = match self.scheduler.work() {
             Progress::Idle => return false,
             Progress::Worked => return true,
-            Progress::Finished(pos, column) => self.surface_of(pos, column).map(|surface| (pos, surface)),
+            Progress::Finished(pos, column) => self.digest_of(pos, column).map(|digest| (pos, digest)),
             Progress::Failed(error) => Err(error.into()),
         };
         self.sender.send(result).is_ok()

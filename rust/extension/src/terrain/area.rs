@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use strata_voxel::VoxelBox;
 
 use super::TerrainLink;
+use super::waits::emit_finished;
 
 /// Keeps a box of a terrain loaded, with its colliders, for as long as it is referenced.
 #[derive(GodotClass)]
@@ -29,7 +29,7 @@ impl VoxelArea {
 
     /// From 0 to 1.
     #[func]
-    fn get_progress(&self) -> f64 {
+    pub(super) fn get_progress(&self) -> f64 {
         match (self.voxels, self.link.current_world()) {
             (Some(voxels), Ok(world)) => world.area_progress(voxels),
             _ => 0.0,
@@ -51,7 +51,7 @@ impl VoxelArea {
 
 impl VoxelArea {
     /// `None` while it is loading.
-    fn outcome(&self) -> Option<bool> {
+    pub(super) fn outcome(&self) -> Option<bool> {
         let is_ready = self.is_ready();
         (is_ready || self.voxels.is_none() || !self.link.world.is_generating()).then_some(is_ready)
     }
@@ -86,24 +86,12 @@ impl Areas {
 
     /// The world must be up to date with its settings.
     pub fn end_finished_waits(&mut self) {
-        self.awaited
-            .retain(|area| area.bind().outcome().map(|is_ready| end_wait(area.clone(), is_ready)).is_none());
+        self.awaited.retain(|area| {
+            area.bind().outcome().map(|is_ready| emit_finished(area.clone().upcast(), is_ready)).is_none()
+        });
     }
 
     pub fn end_all_waits(&mut self) {
-        // Once the game is quitting, a deferred call never runs, and would leak its area.
-        let tree =
-            Engine::singleton().get_main_loop().and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok());
-        if tree.is_some_and(|tree| tree.get_node_count() > 0) {
-            self.awaited.drain(..).for_each(|area| end_wait(area, false));
-        }
+        self.awaited.drain(..).for_each(|area| emit_finished(area.upcast(), false));
     }
-}
-
-/// Deferred, because the script that resumes may do anything to the terrain.
-fn end_wait(mut area: Gd<VoxelArea>, is_ready: bool) {
-    let emit = Callable::from_fn("end_wait", move |_| {
-        area.emit_signal("finished", vslice![is_ready]);
-    });
-    emit.call_deferred(&[]);
 }

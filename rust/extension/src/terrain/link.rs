@@ -38,7 +38,7 @@ impl TerrainLink {
         *placement
     }
 
-    pub(super) fn terrain(&self) -> Fallible<Gd<VoxelTerrain>> {
+    pub fn terrain(&self) -> Fallible<Gd<VoxelTerrain>> {
         Gd::try_from_instance_id(self.terrain).map_err(|_| "its terrain was freed".into())
     }
 

@@ -5,12 +5,17 @@ mod camera;
 mod colliders;
 mod configuration;
 mod far;
+mod followers;
 mod link;
 mod node;
 mod placement;
 mod scene;
+mod spot;
 mod ticker;
 mod viewer;
+mod waits;
 
 pub use link::TerrainLink;
+pub use node::VoxelTerrain;
 pub use placement::Placement;
+pub use waits::{Wait, Waiting, defer};

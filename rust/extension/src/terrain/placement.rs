@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, IVec3};
 use godot::prelude::*;
-use strata_voxel::{Ray, VoxelBox, VoxelPos, WORLD_LIMIT};
+use strata_voxel::{Cuboid, Ray, VoxelBox, VoxelPos, WORLD_LIMIT};
 
 use crate::convert::{dvec3, vector3};
 use crate::errors::{Fallible, in_range};
@@ -26,6 +26,14 @@ impl Placement {
         if transform != self.node {
             *self = Self::new(transform, self.origin);
         }
+    }
+
+    pub fn origin(&self) -> IVec3 {
+        self.origin
+    }
+
+    pub fn differs_only_in_origin(&self, other: &Self) -> bool {
+        self.node == other.node
     }
 
     /// Of a frame whose zero is the voxel's low corner.
@@ -55,6 +63,35 @@ impl Placement {
         }
         let min = in_world(low.floor());
         Ok(VoxelBox { min, max: in_world(high.ceil()).max(min + 1) })
+    }
+
+    /// The box around `pos + area`, counted from `origin`, and how far 32-bit rounding may have moved it.
+    pub fn cuboid(&self, pos: Vector3, area: Aabb) -> Fallible<(Cuboid, DVec3)> {
+        let (half, stretch) = (dvec3(area.size) / 2.0, self.to_node.matrix3.abs());
+        let middle = self.to_node.transform_point3(dvec3(pos) + dvec3(area.position) + half);
+        if !middle.is_finite() {
+            return Err(format!("{area} at {pos} is not finite, or the terrain's scale is zero").into());
+        }
+        let reach = dvec3(pos).abs() + dvec3(area.position).abs() + dvec3(area.size).abs();
+        let rounding = stretch * reach * f64::from(2.0 * f32::EPSILON);
+        Ok((Cuboid { min: middle, max: middle }.grown(stretch * half.abs()), rounding))
+    }
+
+    pub fn motion_in_voxels(&self, motion: Vector3) -> Fallible<DVec3> {
+        let voxels = self.to_node.transform_vector3(dvec3(motion));
+        voxels
+            .is_finite()
+            .then_some(voxels)
+            .ok_or_else(|| format!("the motion {motion} is not finite").into())
+    }
+
+    pub fn motion_in_scene(&self, voxels: DVec3) -> Vector3 {
+        self.node.basis * vector3(voxels)
+    }
+
+    /// Along the terrain's own y.
+    pub fn height_in_voxels(&self, height: f64) -> f64 {
+        height * self.to_node.matrix3.row(1).length()
     }
 
     /// Its distances stay those of the scene.

@@ -42,6 +42,7 @@ impl Scene {
     pub fn receive(&mut self, world: &World, budget: Duration) -> Vec<Event> {
         let deadline = Instant::now() + budget;
         let mut notices = Vec::new();
+        self.colliders.catch_up(deadline - budget / 3);
         self.give_way(world);
         while let Some(event) = world.next_event() {
             let can_wait =

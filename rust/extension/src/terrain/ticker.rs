@@ -38,6 +38,7 @@ impl INode for Ticker {
     fn physics_process(this: Gd<Self>, _delta: f64) {
         if let Some(mut terrain) = terrain_of(&this) {
             terrain.bind_mut().wake_bodies();
+            VoxelTerrain::keep_origin_near(terrain);
         }
     }
 }
@@ -55,6 +56,8 @@ impl Ticker {
         let mut ticker = Self::new_alloc();
         ticker.set_process_mode(ProcessMode::ALWAYS);
         ticker.set_process_priority(PROCESS_PRIORITY);
+        // Before the scripts that move bodies, so that a shift of the origin does not fall between two of them.
+        ticker.set_physics_process_priority(-PROCESS_PRIORITY);
         terrain.add_child_ex(&ticker).internal(InternalMode::FRONT).done();
     }
 }

@@ -82,10 +82,22 @@ impl VoxelViewer {
     }
 }
 
+fn viewer_nodes(terrain: &Node3D) -> Vec<Gd<VoxelViewer>> {
+    let Some(tree) = terrain.get_tree_or_null() else { return Vec::new() };
+    let (nodes, world) = (tree.get_nodes_in_group(GROUP), terrain.get_world_3d());
+    let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<VoxelViewer>().ok());
+    nodes.filter(|node| node.get_world_3d() == world).collect()
+}
+
+/// The current camera, then the viewers in the terrain's world.
+pub fn eyes_of(terrain: &Node3D) -> Vec<Gd<Node3D>> {
+    let camera = terrain.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+    camera.map(Gd::upcast).into_iter().chain(viewer_nodes(terrain).into_iter().map(Gd::upcast)).collect()
+}
+
 /// The viewers in the terrain's world, or else its current camera, each with its horizon distance. One at no finite
 /// position is passed over.
 pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> Vec<(Viewer, i32)> {
-    let Some(tree) = terrain.get_tree_or_null() else { return Vec::new() };
     let viewer_at = |node: &Node3D, view_distance: i64, collision_distance: i64, draws| {
         let eye = placement.voxel_at(node.get_global_position()).ok()?;
         Some(Viewer {
@@ -95,10 +107,7 @@ pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> 
             draws,
         })
     };
-    let world = terrain.get_world_3d();
-    let nodes = tree.get_nodes_in_group(GROUP);
-    let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<VoxelViewer>().ok());
-    let nodes: Vec<_> = nodes.filter(|node| node.get_world_3d() == world).collect();
+    let nodes = viewer_nodes(terrain);
     if nodes.is_empty() {
         let camera = terrain.get_viewport().and_then(|viewport| viewport.get_camera_3d());
         let viewer =

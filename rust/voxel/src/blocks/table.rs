@@ -331,6 +331,11 @@ impl BlockTable {
         id != AIR && self.type_of(id).collision_mask & mask != 0
     }
 
+    #[inline]
+    pub fn stops_body(&self, id: BlockId, mask: u32) -> bool {
+        self.stops_ray(id, mask) && self.type_of(id).has_collider
+    }
+
     /// The id of a type with these states. Those not named take their default.
     pub fn id(&self, name: &str, states: &[(String, String)]) -> Result<BlockId, BlockError> {
         let index = *self.by_name.get(name).ok_or_else(|| BlockError::UnknownName(name.into()))?;

@@ -3,6 +3,8 @@
 mod horizon;
 mod running;
 mod saving;
+mod shifting;
+mod spots;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use super::camera::CameraFit;
 use super::configuration::Configuration;
 use super::placement::transform_of;
 use super::scene::Scene;
+use super::waits::Waits;
 use super::{Placement, TerrainLink};
 use crate::blocks::VoxelBlockLibrary;
 use crate::convert::{Position, ivec3, light_vector, saturated, vector3i};
@@ -59,6 +62,13 @@ pub struct VoxelTerrain {
     #[export]
     #[var(set)]
     origin: Vector3i,
+    /// Keeps `origin` near the camera, and moves the nodes of the group `follows_voxel_origin` with it.
+    #[export]
+    auto_shift_origin: bool,
+    /// How many voxels from the scene's zero the camera may go before that.
+    #[export(range = (16.0, 8192.0, or_greater))]
+    #[init(val = 1024)]
+    origin_shift_distance: i64,
     /// Off meshes hidden sections too.
     #[export]
     #[var(set)]
@@ -137,6 +147,9 @@ pub struct VoxelTerrain {
     /// The blocks that the world runs with, until something else than the library changes.
     running_blocks: Option<Arc<BlockTable>>,
     pub(super) areas: Areas,
+    pub(crate) waits: Waits,
+    /// They need ground under them while the colliders catch up with a shift.
+    shifted_bodies: Vec<Gd<Node3D>>,
     base: Base<Node3D>,
 }
 
@@ -201,6 +214,7 @@ impl VoxelTerrain {
             self.apply_settings();
         }
         let voxels = self.placement().voxels_in(r#box).report("VoxelTerrain.is_area_meshed");
+        self.hurry_colliders(voxels);
         voxels.is_some_and(|voxels| self.link().world.is_meshed(voxels))
     }
 
@@ -228,6 +242,7 @@ impl VoxelTerrain {
         });
         let area = self.areas.add(self.link().clone(), voxels.report("VoxelTerrain.load_area"));
         self.tell_world();
+        self.hurry_colliders(None);
         area
     }
 
@@ -270,9 +285,10 @@ impl VoxelTerrain {
         self.tell_world();
         let world = self.link().world.statistics();
         let drawn = self.scene.as_ref().map(|scene| scene.renderer.statistics()).unwrap_or_default();
+        let lagging = self.scene.as_ref().map_or(0, |scene| scene.colliders.lagging_columns());
         let horizon = self.scene.as_ref().map(|scene| &scene.far.horizon);
         let figures = [
-            ("pending_jobs", world.pending_jobs + horizon.map_or(0, |horizon| horizon.pending())),
+            ("pending_jobs", world.pending_jobs + lagging + horizon.map_or(0, |horizon| horizon.pending())),
             ("horizon_tiles", horizon.map_or(0, |horizon| horizon.tiles().count())),
             ("horizon_quads", drawn.far_quads),
             ("loaded_columns", world.loaded_columns),
@@ -379,7 +395,7 @@ impl VoxelTerrain {
 }
 
 impl VoxelTerrain {
-    fn link(&self) -> &Arc<TerrainLink> {
+    pub fn link(&self) -> &Arc<TerrainLink> {
         self.link.get_or_init(|| {
             let world = World::new(crate::threads::workers());
             let terrain = self.base().instance_id();

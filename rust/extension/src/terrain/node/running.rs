@@ -124,6 +124,7 @@ impl VoxelTerrain {
     pub(super) fn start_streaming(&mut self) {
         if !std::mem::replace(&mut self.has_ticker, true) {
             Ticker::attach_to(&mut self.base_mut());
+            self.base_mut().add_to_group(super::shifting::TERRAINS);
         }
         self.place(true);
     }
@@ -155,7 +156,9 @@ impl VoxelTerrain {
         }
         self.apply_settings();
         self.announce_saves();
+        self.hurry_colliders(None);
         self.areas.end_finished_waits();
+        self.waits.poll(&mut self.areas);
     }
 
     /// Signals are deferred to the end of the frame, because a handler may do anything, even free the terrain.
@@ -203,5 +206,6 @@ impl Drop for VoxelTerrain {
         }
         self.close_stream();
         self.areas.end_all_waits();
+        self.waits.abandon();
     }
 }

@@ -1,5 +1,7 @@
 //! Static bodies of boxes, straight in the physics server.
 
+mod lag;
+
 use std::hash::{BuildHasher, RandomState};
 
 use glam::IVec3;
@@ -45,12 +47,13 @@ pub struct Colliders {
     hasher: RandomState,
     /// Where a body was replaced, so that something asleep may have lost its ground.
     disturbed: Vec<(VoxelPos, VoxelBox)>,
+    lag: lag::Lag,
 }
 
 impl Colliders {
     pub fn new(settings: BodySettings) -> Self {
-        let (bodies, shapes, hasher, disturbed) = Default::default();
-        Self { server: PhysicsServer3D::singleton(), settings, bodies, shapes, hasher, disturbed }
+        let (bodies, shapes, hasher, disturbed, lag) = Default::default();
+        Self { server: PhysicsServer3D::singleton(), settings, bodies, shapes, hasher, disturbed, lag }
     }
 
     pub fn body_count(&self) -> usize {
@@ -59,6 +62,9 @@ impl Colliders {
 
     pub fn configure(&mut self, settings: BodySettings) {
         let old = std::mem::replace(&mut self.settings, settings);
+        if old.placement != settings.placement {
+            self.lag = Default::default();
+        }
         if old != settings {
             self.bodies
                 .values()
@@ -69,6 +75,7 @@ impl Colliders {
 
     /// Keeps the bodies whose boxes are unchanged.
     pub fn replace(&mut self, column: ColumnPos, groups: &[Vec<VoxelBox>]) {
+        self.put_in_place(column);
         let mut old = self.bodies.remove(&column).unwrap_or_default();
         let body = |boxes: &Vec<VoxelBox>| {
             let hash = self.hasher.hash_one(boxes);
@@ -136,6 +143,14 @@ impl Colliders {
 }
 
 impl Body {
+    fn place(&self, server: &mut PhysicsServer3D, placement: &Placement) {
+        server.body_set_state(
+            self.rid,
+            BodyState::TRANSFORM,
+            &placement.transform_at(self.corner).to_variant(),
+        );
+    }
+
     /// Each call costs a step for every box, so only what differs from `old` is set.
     fn configure(&self, server: &mut PhysicsServer3D, old: Option<&BodySettings>, new: &BodySettings) {
         if old.is_none_or(|old| (old.layer, old.mask) != (new.layer, new.mask)) {
@@ -143,11 +158,7 @@ impl Body {
             server.body_set_collision_mask(self.rid, new.mask);
         }
         if old.is_none_or(|old| old.placement != new.placement) {
-            server.body_set_state(
-                self.rid,
-                BodyState::TRANSFORM,
-                &new.placement.transform_at(self.corner).to_variant(),
-            );
+            self.place(server, &new.placement);
         }
         // Last, because a body in a space is rebuilt at every change.
         if old.is_none_or(|old| old.space != new.space) {
