@@ -1,64 +1,89 @@
 extends Node3D
-## Puts the player somewhere scenic in the default world, once the ground there has loaded.
+## Resumes the saved game, or starts a new one, once the ground there has loaded.
 ##
-## With [code]-- --screenshot=PATH[/code] it saves a view from the air and quits instead.
+## With [code]-- --screenshot=PATH[/code] it saves a view of a new world and quits instead.
 
-const Clearing := preload("world/clearing.gd")
+signal started
+
 const Controls := preload("player/controls.gd")
 const LoadingScreen := preload("hud/loading_screen.gd")
 const Player := preload("player/player.gd")
+const SaveGame := preload("save_game.gd")
 const Scout := preload("world/scout.gd")
 const Screenshot := preload("screenshot.gd")
 
-const SPAWN_AREA_REACH := Vector3(32, 40, 32)
+const LOADED_REACH := 32.0
 const VANTAGE_HEIGHT := 25.0
 const VANTAGE_PITCH := deg_to_rad(-13.0)
 
-var _spawn_area: VoxelArea
+@export var save_folder := "user://demo"
+@export var view_distance := 256
+@export var horizon_distance := 4096
 
 @onready var _terrain: VoxelTerrain = $VoxelTerrain
-@onready var _sun: DirectionalLight3D = $Sun
 @onready var _player: Player = $Player
+@onready var _viewer: VoxelViewer = $Player/Head/VoxelViewer
+@onready var _day_cycle: DirectionalLight3D = $DayCycle
+@onready var _save_game: SaveGame = $SaveGame
 @onready var _loading_screen: LoadingScreen = %LoadingScreen
-@onready var _statistics: Label = %Statistics
 
 
 func _ready() -> void:
 	Controls.register()
-	var scout := Scout.new(_terrain, -_sun.global_basis.z)
+	_loading_screen.open()
 	var screenshot_path := Screenshot.requested_path()
 	if screenshot_path.is_empty():
-		_play(scout.find_view(Player.EYE_HEIGHT))
+		_play()
 	else:
-		_photograph(scout.find_view(VANTAGE_HEIGHT), screenshot_path)
+		_photograph(screenshot_path)
 
 
-func _play(view: Transform3D) -> void:
-	_player.global_position = view.origin
-	_player.turn_head(view.basis.get_euler().y, 0.0)
+func _play() -> void:
+	if not _save_game.resume(save_folder):
+		await _spawn(Player.EYE_HEIGHT)
 	await _load_around_player()
-	_player.global_position = Clearing.find_near(_terrain, view, Player.EYE_HEIGHT)
-	_player.process_mode = Node.PROCESS_MODE_INHERIT
+	# Only saved columns stay as they were when the generator changes.
+	if _player.is_buried():
+		await _move_player_to(_terrain.find_ground(_terrain.world_to_voxel(_player.position)))
 	_loading_screen.close()
+	_player.process_mode = Node.PROCESS_MODE_INHERIT
+	_save_game.start_autosave()
 	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+	started.emit()
 
 
-func _photograph(view: Transform3D, path: String) -> void:
-	_player.global_position = view.origin + Vector3.UP * VANTAGE_HEIGHT
-	_player.turn_head(view.basis.get_euler().y, VANTAGE_PITCH)
-	_player.flying = true
+func _photograph(path: String) -> void:
+	_day_cycle.set_process(false)
+	await _spawn(VANTAGE_HEIGHT)
+	_player.position.y += VANTAGE_HEIGHT
+	_player.turn_head(0.0, VANTAGE_PITCH)
 	await _load_around_player()
 	while _terrain.get_statistics().pending_jobs > 0:
 		await get_tree().process_frame
-	_statistics.hide()
 	_loading_screen.close()
 	var error: Error = await Screenshot.save(get_viewport(), path)
 	get_tree().quit(0 if error == OK else 1)
 
 
+## Faces the view that is best from [param eye_height] above the ground.
+func _spawn(eye_height: float) -> void:
+	var spawn := _terrain.find_spawn(Vector3i.ZERO)
+	await _move_player_to(spawn)
+	var yaw := Scout.find_best_yaw(_terrain, spawn.get_voxel(), eye_height, -_day_cycle.basis.z)
+	_player.turn_head(yaw, 0.0)
+
+
+func _move_player_to(spot: VoxelSpot) -> void:
+	if await spot.wait():
+		_player.teleport(spot.get_voxel())
+		_player.position = spot.get_position()
+	else:
+		_player.flying = true
+
+
 func _load_around_player() -> void:
-	var box := AABB(_player.global_position - SPAWN_AREA_REACH, SPAWN_AREA_REACH * 2.0)
-	_spawn_area = _terrain.load_area(box)
-	_loading_screen.open(_spawn_area)
-	await _spawn_area.wait()
-	_spawn_area = null
+	# Not before, or the workers would first load a view of the wrong place.
+	_viewer.view_distance = view_distance
+	_viewer.horizon_distance = horizon_distance
+	_loading_screen.area = _terrain.load_area(_player.get_box().grow(LOADED_REACH))
+	await _loading_screen.area.wait()

@@ -14,6 +14,7 @@ func _initialize() -> void:
 	root.add_child(_terrain)
 	var home := await _time_spawns()
 	_terrain.origin = home * Vector3i(1, 0, 1)
+	_viewer.horizon_distance = 0
 	root.add_child(_viewer)
 	await _settle()
 	_time_movers()

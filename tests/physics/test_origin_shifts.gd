@@ -16,8 +16,9 @@ func test_each_follower_moves_once_and_the_rest_stay() -> void:
 	var camera := Camera3D.new()
 	rig.add_child(camera)
 	var viewer := add_viewer()
+	var held := _node(viewer, true)
 	var bystander := _node(self, false)
-	var moving: Array[Node3D] = [member, nested, detached, rig, camera, viewer]
+	var moving: Array[Node3D] = [member, nested, detached, rig, camera, viewer, held]
 	var before := moving.map(func(node: Node3D) -> Vector3: return node.global_position)
 	var shifts := record(terrain.origin_shifted)
 	terrain.shift_origin(Vector3i(64, 0, -16))

@@ -1,25 +1,24 @@
 extends ColorRect
 ## Covers the view and shows how much of an area has loaded.
 
-var _area: VoxelArea
+## Stays loaded until [method close].
+var area: VoxelArea
 
 @onready var _bar: ProgressBar = $Column/Bar
 
 
 func _process(_delta: float) -> void:
-	if _area != null:
-		_bar.ratio = _area.get_progress()
+	if area != null:
+		_bar.ratio = area.get_progress()
 
 
-## Keeps [param area] loaded until [method close].
-func open(area: VoxelArea) -> void:
-	_area = area
+func open() -> void:
 	show()
 	# Drawing a hidden world would only take time from loading it.
 	get_viewport().disable_3d = true
 
 
 func close() -> void:
-	_area = null
+	area = null
 	hide()
 	get_viewport().disable_3d = false

@@ -1,5 +1,5 @@
 extends MeshInstance3D
-## The twelve edges of the block whose low corner is at this node.
+## The twelve edges of the unit cube whose low corner is at this node.
 
 ## Lifts the lines off the block's faces, which would otherwise flicker through them.
 const CLEARANCE := 0.004

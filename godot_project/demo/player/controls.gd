@@ -11,6 +11,8 @@ const KEYS: Dictionary[StringName, Key] = {
 	&"descend": KEY_C,
 	&"sprint": KEY_SHIFT,
 	&"toggle_flying": KEY_F,
+	&"throw_bomb": KEY_G,
+	&"hurry_time": KEY_T,
 	&"toggle_statistics": KEY_F3,
 	&"free_mouse": KEY_ESCAPE,
 }

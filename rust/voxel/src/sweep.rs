@@ -50,7 +50,7 @@ impl Cuboid {
     pub fn voxels(self) -> VoxelBox {
         VoxelBox {
             min: self.min.to_array().map(floor).into(),
-            max: self.max.to_array().map(|at| -floor(-at)).into(),
+            max: self.max.to_array().map(|at| floor(-at).saturating_neg()).into(),
         }
     }
 }
@@ -216,11 +216,13 @@ impl Surroundings {
     fn climb(&self, body: Cuboid, stride: DVec3, walk: DVec3, step_height: f64) -> Option<DVec3> {
         let highest = self.advance(body, 1, step_height) + self.skin.y;
         let rises = self.obstacles.iter().map(|obstacle| obstacle.max.y - body.min.y);
-        let steps = rises.filter(|&rise| rise > self.skin.y && rise <= highest).filter_map(|rise| {
+        let mut rises: Vec<_> = rises.filter(|&rise| rise > self.skin.y && rise <= highest).collect();
+        rises.sort_unstable_by(f64::total_cmp);
+        rises.dedup();
+        rises.into_iter().find_map(|rise| {
             let step = self.walk(body.moved(DVec3::Y * rise), stride).with_y(rise);
             let is_further = step.with_y(0.0).length_squared() > walk.length_squared();
             (is_further && self.advance(body.moved(step), 1, -rise) == 0.0).then_some(step)
-        });
-        steps.min_by(|a, b| a.y.total_cmp(&b.y))
+        })
     }
 }

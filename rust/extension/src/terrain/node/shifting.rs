@@ -106,6 +106,8 @@ impl VoxelTerrain {
     pub(super) fn hurry_colliders(&mut self, also: Option<VoxelBox>) {
         if self.scene.as_ref().is_none_or(|scene| scene.colliders.lagging_columns() == 0) {
             return self.shifted_bodies.clear();
+        } else if !is_main_thread() {
+            return;
         }
         let (placement, eyes) = (self.placement(), eyes_of(&self.base()));
         let nodes = self
