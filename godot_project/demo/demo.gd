@@ -40,7 +40,8 @@ func _ready() -> void:
 
 func _play() -> void:
 	if not _save_game.resume(save_folder):
-		await _spawn(Player.EYE_HEIGHT)
+		await _move_player_to(_terrain.find_spawn(Vector3i.ZERO))
+		_face_best_view(Player.EYE_HEIGHT)
 	await _load_around_player()
 	# Only saved columns stay as they were when the generator changes.
 	if _player.is_buried():
@@ -54,7 +55,8 @@ func _play() -> void:
 
 func _photograph(path: String) -> void:
 	_day_cycle.set_process(false)
-	await _spawn(VANTAGE_HEIGHT)
+	await _move_player_to(_terrain.find_spawn(Vector3i.ZERO))
+	_face_best_view(VANTAGE_HEIGHT)
 	_player.position.y += VANTAGE_HEIGHT
 	_player.turn_head(0.0, VANTAGE_PITCH)
 	await _load_around_player()
@@ -65,11 +67,9 @@ func _photograph(path: String) -> void:
 	get_tree().quit(0 if error == OK else 1)
 
 
-## Faces the view that is best from [param eye_height] above the ground.
-func _spawn(eye_height: float) -> void:
-	var spawn := _terrain.find_spawn(Vector3i.ZERO)
-	await _move_player_to(spawn)
-	var yaw := Scout.find_best_yaw(_terrain, spawn.get_voxel(), eye_height, -_day_cycle.basis.z)
+func _face_best_view(eye_height: float) -> void:
+	var feet := _terrain.world_to_voxel(_player.position)
+	var yaw := Scout.find_best_yaw(_terrain, feet, eye_height, -_day_cycle.basis.z)
 	_player.turn_head(yaw, 0.0)
 
 

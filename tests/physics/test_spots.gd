@@ -23,6 +23,17 @@ func test_a_wish_at_sea_leads_to_the_coast() -> void:
 	check(spot.get_voxel().x >= COAST and spot.get_voxel().y == 2)
 
 
+func test_far_samplers_lead_to_ground_thousands_of_voxels_away() -> void:
+	var rare_ground := plain(STONE, -190)
+	rare_ground.height_range = 240
+	rare_ground.wavelength = 8000
+	var terrain := add_terrain(generator_of([rare_ground]))
+	var spot := terrain.find_spawn(Vector3i.ZERO, 100_000)
+	check(await spot.wait())
+	check(spot.get_voxel().length() > 1000, "it is at %s" % spot.get_voxel())
+	check_eq(terrain.get_voxel_tool().get_voxel(spot.get_voxel() + Vector3i.DOWN), STONE)
+
+
 func test_a_spawn_avoids_what_was_built_even_while_it_searches() -> void:
 	var terrain := add_terrain()
 	terrain.flow_enabled = false
