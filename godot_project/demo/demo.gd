@@ -20,6 +20,10 @@ const VANTAGE_PITCH := deg_to_rad(-13.0)
 @export var view_distance := 256
 @export var horizon_distance := 4096
 
+# Members, since the engine leaks the locals of a function that is still waiting at exit.
+var _spot: VoxelSpot
+var _area: VoxelArea
+
 @onready var _terrain: VoxelTerrain = $VoxelTerrain
 @onready var _player: Player = $Player
 @onready var _viewer: VoxelViewer = $Player/Head/VoxelViewer
@@ -40,12 +44,18 @@ func _ready() -> void:
 
 func _play() -> void:
 	if not _save_game.resume(save_folder):
-		await _move_player_to(_terrain.find_spawn(Vector3i.ZERO))
+		_spot = _terrain.find_spawn(Vector3i.ZERO)
+		await _spot.wait()
+		_move_player_to_spot()
 		_face_best_view(Player.EYE_HEIGHT)
-	await _load_around_player()
+	_load_around_player()
+	await _area.wait()
+	_area = null
 	# Only saved columns stay as they were when the generator changes.
 	if _player.is_buried():
-		await _move_player_to(_terrain.find_ground(_terrain.world_to_voxel(_player.position)))
+		_spot = _terrain.find_ground(_terrain.world_to_voxel(_player.position))
+		await _spot.wait()
+		_move_player_to_spot()
 	_loading_screen.close()
 	_player.process_mode = Node.PROCESS_MODE_INHERIT
 	_save_game.start_autosave()
@@ -55,11 +65,15 @@ func _play() -> void:
 
 func _photograph(path: String) -> void:
 	_day_cycle.set_process(false)
-	await _move_player_to(_terrain.find_spawn(Vector3i.ZERO))
+	_spot = _terrain.find_spawn(Vector3i.ZERO)
+	await _spot.wait()
+	_move_player_to_spot()
 	_face_best_view(VANTAGE_HEIGHT)
 	_player.position.y += VANTAGE_HEIGHT
 	_player.turn_head(0.0, VANTAGE_PITCH)
-	await _load_around_player()
+	_load_around_player()
+	await _area.wait()
+	_area = null
 	while _terrain.get_statistics().pending_jobs > 0:
 		await get_tree().process_frame
 	_loading_screen.close()
@@ -73,17 +87,18 @@ func _face_best_view(eye_height: float) -> void:
 	_player.turn_head(yaw, 0.0)
 
 
-func _move_player_to(spot: VoxelSpot) -> void:
-	if await spot.wait():
-		_player.teleport(spot.get_voxel())
-		_player.position = spot.get_position()
+func _move_player_to_spot() -> void:
+	if _spot.is_ready():
+		_player.teleport(_spot.get_voxel())
+		_player.position = _spot.get_position()
 	else:
 		_player.flying = true
+	_spot = null
 
 
 func _load_around_player() -> void:
 	# Not before, or the workers would first load a view of the wrong place.
 	_viewer.view_distance = view_distance
 	_viewer.horizon_distance = horizon_distance
-	_loading_screen.area = _terrain.load_area(_player.get_box().grow(LOADED_REACH))
-	await _loading_screen.area.wait()
+	_area = _terrain.load_area(_player.get_box().grow(LOADED_REACH))
+	_loading_screen.area = _area
