@@ -53,6 +53,17 @@ func test_a_variant_gives_light_also_after_the_library_is_saved() -> void:
 		check_eq(terrain.get_light(Vector3i.UP).y, 8 if lit else 0)
 
 
+func test_a_texture_in_a_variant_passes_its_changes_on() -> void:
+	var texture := GradientTexture2D.new()
+	var changes := {"texture": texture, "roughness": 0, "tags": ["road"]}
+	var library := library_of(
+		[block_type("lamp", {"states": {"lit": [0, 1]}, "variants": {"lit=1": changes}})]
+	)
+	var signals := record(library.changed)
+	texture.emit_changed()
+	check_eq([signals.size(), library.get_id_count()], [1, 3])
+
+
 func test_a_buffer_becomes_a_mesh_of_its_size() -> void:
 	var library := VoxelBlockLibrary.create_default()
 	var slabs := buffer_of(Vector3i(20, 1, 2), library.get_id("planks_slab"))
@@ -84,6 +95,8 @@ func test_a_mistake_names_the_block_and_adds_nothing() -> void:
 		["the variant 'lit=on'", {"states": lit, "variants": {"lit=on": {}}}],
 		["the variant 'lit=true' needs", {"states": lit, "variants": {"lit=true": 3}}],
 		["'colour' is no property", {"states": lit, "variants": {"lit=true": {"colour": 3}}}],
+		["a variant gives 'texture'", {"states": lit, "variants": {"lit=true": {"texture": huge}}}],
+		["a variant gives 'boxes'", {"states": lit, "variants": {"lit=true": {"boxes": LOW_BOX}}}],
 	]:
 		expect_message("in block 'odd', " + case[0])
 		check_eq(library.add_type(block_type("odd", case[1])), -1)

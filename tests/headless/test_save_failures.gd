@@ -106,7 +106,7 @@ func test_a_deleted_file_is_an_error_only_when_edits_are_at_stake() -> void:
 		await voxels(terrain, [HERE])
 		# Windows lets nobody delete an open file.
 		if DirAccess.remove_absolute(path_of()) == OK and is_edited:
-			expect_message("moved or deleted")
+			expect_message("moved, replaced or deleted")
 			terrain.get_voxel_tool().set_voxel(HERE, LOG)
 		terrain.free()
 

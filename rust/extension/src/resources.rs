@@ -26,12 +26,13 @@ pub fn rewatch<T: Inherits<Resource>>(
 }
 
 /// Defines a class's property setters, which store the value and emit `changed`. Those under `watched` take a
-/// resource, and pass its changes on too. Methods under `and` are added as they are.
+/// resource, and pass its changes on too. `also` holds setters that are written out. Methods under `and` are added as they are.
 macro_rules! changing_setters {
     (
         $class:ident { $($setter:ident($field:ident: $type:ty);)+ }
         $(watched { $($watcher:ident($resource:ident: $resource_class:ident);)+ })?
         $(and { $($other:tt)+ })?
+        $(also { $($item:tt)+ })?
     ) => {
         #[godot_api]
         impl $class {
@@ -53,6 +54,7 @@ macro_rules! changing_setters {
                     }
                 }
             )+)?
+            $($($item)+)?
             $($($other)+)?
         }
     };

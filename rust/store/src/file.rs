@@ -22,6 +22,7 @@ pub struct SaveFile {
     connection: Connection,
     _log_lock: Option<std::fs::File>,
     path: PathBuf,
+    identity: Option<Identity>,
     /// Why nothing may be written: the file is read-only, or SQLite has found it damaged.
     refusal: Option<StoreError>,
 }
@@ -32,6 +33,21 @@ pub struct SavedColumn {
     pub record: Record,
     pub was_visited: bool,
     pub is_damaged: bool,
+}
+
+/// Found without opening the file, since closing it again would drop SQLite's locks.
+type Identity = (u64, u64);
+
+fn identity_of(path: &Path) -> Option<Identity> {
+    let _metadata = path.metadata().ok()?;
+    #[cfg(unix)]
+    return Some((
+        std::os::unix::fs::MetadataExt::dev(&_metadata),
+        std::os::unix::fs::MetadataExt::ino(&_metadata),
+    ));
+    // There, a file that is open cannot be replaced.
+    #[cfg(not(unix))]
+    Some((0, 0))
 }
 
 fn key_of(pos: ColumnPos) -> i64 {
@@ -50,14 +66,16 @@ impl SaveFile {
         let connection = connect(path, patience)?;
         let refusal = connection.is_readonly("main")?.then_some(StoreError::ReadOnly);
         let _log_lock = if refusal.is_none() { lock_log(path, patience)? } else { None };
-        Ok(Self { connection, _log_lock, path: path.into(), refusal })
+        Ok(Self { connection, _log_lock, path: path.into(), identity: identity_of(path), refusal })
     }
 
     pub fn check_writable(&self) -> Result<()> {
         match &self.refusal {
             Some(error) => Err(error.clone()),
             // Some systems let an open file be deleted, and what is written to it then is lost.
-            None if !self.path.exists() => Err(StoreError::Io("it was moved or deleted".into())),
+            None if identity_of(&self.path) != self.identity => {
+                Err(StoreError::Io("it was moved, replaced or deleted".into()))
+            }
             None => Ok(()),
         }
     }

@@ -7,6 +7,9 @@ use strata_voxel::{
 
 use crate::{Name, Patch};
 
+/// Marks a voxel that holds a block which the library lacks.
+pub const UNKNOWN_BLOCK: strata_voxel::BlockId = 1;
+
 /// All that a file holds of one column, or a part that has yet to be added to that.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
@@ -27,10 +30,12 @@ impl Record {
         !self.journal.is_empty()
     }
 
-    /// Marks with air each voxel that the edits write. The journal does not count.
-    pub fn written_voxels(&self) -> Layer {
+    /// Marks each voxel that the edits write: with air, or with [`UNKNOWN_BLOCK`]. The journal does not count.
+    pub fn written_voxels(&self, blocks: &BlockTable) -> Layer {
         let mut written = Layer::default();
-        self.edits.for_each_write(|y, stroke, _| written.paint(y, stroke, AIR));
+        self.edits.for_each_write(|y, stroke, name| {
+            written.paint(y, stroke, if blocks.nearest_id(name).is_some() { AIR } else { UNKNOWN_BLOCK });
+        });
         written
     }
 

@@ -134,7 +134,7 @@ impl Edits {
         let Saved { source, has_terrain, was_visited, .. } = saved;
         let generated = (source != Source::NoFile && !has_terrain).then(|| column.clone());
         let (mut record, had_journal) = self.apply(pos, column, saved, blocks);
-        let edited = record.written_voxels();
+        let edited = record.written_voxels(blocks);
         let (lacks_terrain, has_edits) = (record.terrain.is_none(), record.has_edits());
         if had_journal && source != Source::UnreadableFile {
             record.replaces = source == Source::File;
@@ -187,7 +187,9 @@ impl Edits {
     /// What one file did not take is kept for the next, of which it replaces nothing.
     pub fn change_file(&mut self) {
         self.seal();
-        self.recent = std::mem::take(&mut self.sealed);
+        self.recent.columns = std::mem::take(&mut self.sealed).columns;
+        // Visits, and terrain that was only visited, belong to the world that is left.
+        self.recent.columns.retain(|_, record| record.has_edits());
         self.recent.columns.values_mut().for_each(|record| record.replaces = false);
         self.unannounced.clear();
     }

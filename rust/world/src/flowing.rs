@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use strata_voxel::{ColumnPos, Section, SectionPos, Shape, WriteVoxels};
+use strata_sim::Flow;
+use strata_store::UNKNOWN_BLOCK;
+use strata_voxel::{Cell, ColumnPos, Section, SectionPos, Shape, Spot, VoxelPos, WriteVoxels};
 
 use crate::LiveVoxels;
 use crate::state::State;
@@ -11,14 +13,23 @@ use crate::state::State;
 const EFFORT_PER_FRAME: usize = 512;
 
 impl LiveVoxels<'_> {
-    pub(crate) fn flow(&mut self, time: Duration) {
+    pub(crate) fn flow(&mut self, time: Option<Duration>) {
+        let was_on = !std::mem::replace(&mut self.0.flow_is_off, time.is_none());
+        let Some(time) = time else { return self.0.flow = Flow::default() };
+        if !was_on {
+            self.0
+                .columns
+                .keys()
+                .copied()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|pos| self.0.resume_flow(pos));
+        }
         let mut flow = std::mem::take(&mut self.0.flow);
         let writes = flow.advance(time, EFFORT_PER_FRAME, &*self, self.blocks(), self.editable_area());
         self.0.flow = flow;
         for (pos, id) in writes {
-            // What runs out of the bottom of the world is gone.
-            let bottom = self.0.columns.get(&pos.column()).map(|column| column.voxels.heights().start);
-            if bottom.is_some_and(|bottom| pos.section().0.y >= bottom) {
+            if self.0.takes_liquid(pos) {
                 self.fill(&Shape::voxel(pos), id);
             }
         }
@@ -26,6 +37,16 @@ impl LiveVoxels<'_> {
 }
 
 impl State {
+    /// What runs out below everything around is gone. A block that the library lacks only looks like air.
+    fn takes_liquid(&self, pos: VoxelPos) -> bool {
+        let spot = Spot { height: pos.section().0.y, cell: Cell::of(pos) };
+        let mut around = pos.column().around(1).filter_map(|near| self.columns.get(&near));
+        self.columns
+            .get(&pos.column())
+            .is_some_and(|column| column.edited.written(spot) != Some(UNKNOWN_BLOCK))
+            && around.any(|column| column.voxels.heights().start <= spot.height)
+    }
+
     fn has_liquid(&self, section: &Section) -> bool {
         section.ids().iter().any(|&id| self.settings.blocks.traits(id).level.is_some())
     }

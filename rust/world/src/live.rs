@@ -38,7 +38,7 @@ pub(crate) struct LiveColumn {
     /// The voxels before the edits that no rebuild has taken up yet. Builds use these, so that the difference is all
     /// that a rebuild has to catch up on.
     pub before_edits: Option<SharedColumn>,
-    /// Marks with any id the voxels that were ever edited, near which liquids may flow.
+    /// Marks the voxels that were ever edited, near which liquids may flow, as `Record::written_voxels` does.
     pub edited: Layer,
     /// Of [`Self::shown_voxels`].
     pub sky: Arc<SkyHeights>,

@@ -87,11 +87,15 @@ impl State {
     /// Ends the column's edits.
     fn follow_sky(&mut self, pos: ColumnPos, stale: &mut StaleColumns) {
         if let Some(column) = self.columns.get_mut(&pos)
-            && column.before_edits.take().is_some()
+            && let Some(before) = column.before_edits.take()
         {
+            let is_deeper = column.voxels.heights().start < before.heights().start;
             let sky = Arc::new(SkyHeights::of(&column.voxels, &self.settings.blocks));
             if let Some(area) = std::mem::replace(&mut column.sky, sky).differences(&column.sky) {
                 self.relight(area.moved(pos.section(0).corner().0), stale);
+            }
+            if is_deeper {
+                self.resume_flow(pos);
             }
         }
     }

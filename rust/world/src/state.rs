@@ -72,6 +72,7 @@ pub(crate) struct State {
     pub changes: Changes,
     pub lights: LightCache,
     pub flow: Flow,
+    pub flow_is_off: bool,
     pub far: Far,
 
     pub sight_queue: VecDeque<SectionPos>,

@@ -73,12 +73,9 @@ impl World {
         changed
     }
 
-    /// Lets liquids flow for this long. With `None`, they forget what they were doing.
+    /// Lets liquids flow for this long. `None` switches flow off, after which it starts again at the edits.
     pub fn flow(&self, time: Option<Duration>) {
-        match time {
-            Some(time) => self.voxels().flow(time),
-            None => self.state.lock().flow = Default::default(),
-        }
+        self.voxels().flow(time);
     }
 
     /// Rebuilds what was edited and what the viewers have walked in on. Call it once a frame.

@@ -1,8 +1,9 @@
 use godot::classes::{Material, Mesh, Texture2D};
 use godot::prelude::*;
 
+use super::variants::resources_in;
 use crate::collections::{List, States};
-use crate::resources::changing_setters;
+use crate::resources::{changing_setters, rewatch};
 
 /// One kind of block. A new one is an opaque white cube.
 #[derive(GodotClass)]
@@ -122,6 +123,7 @@ pub struct VoxelBlockType {
     #[export]
     #[var(set)]
     pub flow_hardens_into: GString,
+    watched_in_variants: Vec<Gd<Resource>>,
     base: Base<Resource>,
 }
 
@@ -140,7 +142,6 @@ changing_setters!(VoxelBlockType {
     set_shape(shape: i64);
     set_boxes(boxes: List<Aabb>);
     set_shape_transform(shape_transform: Transform3D);
-    set_variants(variants: States);
     set_random_tickable(random_tickable: bool);
     set_flow_interval(flow_interval: f64);
     set_flow_drop(flow_drop: i64);
@@ -156,6 +157,14 @@ changing_setters!(VoxelBlockType {
     set_texture_left(texture_left: Texture2D);
     set_texture_right(texture_right: Texture2D);
     set_mesh(mesh: Mesh);
+} also {
+    #[func]
+    fn set_variants(&mut self, variants: States) {
+        let old = std::mem::replace(&mut self.watched_in_variants, resources_in(&variants));
+        rewatch(&self.to_gd().callable("emit_changed"), old, self.watched_in_variants.clone());
+        self.variants = variants;
+        self.base_mut().emit_changed();
+    }
 });
 
 #[godot_api(secondary)]

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use strata_voxel::{BlockType, UNWRITTEN};
 
 use super::VoxelBlockType;
+use crate::collections::States;
 use crate::errors::{Fallible, in_range};
 
 const MAX_VARIANTS: usize = 256;
@@ -57,14 +58,43 @@ impl VoxelBlockType {
         let properties = copy.get_property_list();
         for (name, value) in rules.flat_map(|rule| rule.changes.iter_shared()) {
             let name = name.to_string();
-            if FIXED.contains(&name.as_str())
-                || properties.iter_shared().all(|known| known.at("name").to_string() != name)
-            {
-                return Err(format!("'{name}' is no property that a variant can change").into());
+            let property = properties.iter_shared().find(|known| known.at("name").to_string() == name);
+            let property = property.filter(|_| !FIXED.contains(&name.as_str()));
+            let property =
+                property.ok_or_else(|| format!("'{name}' is no property that a variant can change"))?;
+            if !fits(&value, &property) {
+                return Err(format!(
+                    "a variant gives '{name}' the value {value}, which is of the wrong type"
+                )
+                .into());
             }
             copy.set(&name, &value);
         }
         Ok(copy)
+    }
+}
+
+/// Those that a variant's changes name, so that the type can pass their changes on.
+pub(super) fn resources_in(variants: &States) -> Vec<Gd<Resource>> {
+    let changes = variants.0.iter_shared().filter_map(|(_, changes)| changes.try_to::<AnyDictionary>().ok());
+    changes
+        .flat_map(|changes| {
+            changes.iter_shared().filter_map(|(_, value)| value.try_to().ok()).collect::<Vec<_>>()
+        })
+        .collect()
+}
+
+/// `property` is an entry of a property list.
+fn fits(value: &Variant, property: &VarDictionary) -> bool {
+    match (VariantType::from_ord(property.at("type").to()), value.get_type()) {
+        (VariantType::OBJECT, VariantType::OBJECT) => value
+            .try_to::<Gd<Object>>()
+            .is_ok_and(|object| object.is_class(&property.at("class_name").to_string())),
+        (VariantType::OBJECT, VariantType::NIL)
+        | (VariantType::FLOAT, VariantType::INT)
+        | (VariantType::STRING, VariantType::STRING_NAME)
+        | (VariantType::PACKED_STRING_ARRAY, VariantType::ARRAY) => true,
+        (wanted, given) => wanted == given,
     }
 }
 

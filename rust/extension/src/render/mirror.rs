@@ -3,7 +3,6 @@
 //! Reading from the `RenderingServer` waits for a separate render thread, so the main thread does it only when
 //! a shader changes.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
@@ -168,26 +167,33 @@ fn copier(source: Rid, copy: Rid, uniforms: Vec<StringName>) -> Callable {
 /// Notices when a shader gets new code or default textures, on whichever thread.
 struct Watch {
     shader: Gd<Shader>,
-    listener: Callable,
-    has_changed: Arc<AtomicBool>,
+    flag: Gd<ChangeFlag>,
+}
+
+/// An object and not a closure, since gdext warns of each closure that was ever connected in the editor. Freeing it
+/// ends the connection.
+#[derive(GodotClass)]
+#[class(tool, init, internal, rename = StrataChangeFlag, base = RefCounted)]
+struct ChangeFlag {
+    is_raised: AtomicBool,
+}
+
+#[godot_api]
+impl ChangeFlag {
+    #[func]
+    fn raise(&self) {
+        self.is_raised.store(true, Ordering::Relaxed);
+    }
 }
 
 impl Watch {
     fn new(mut shader: Gd<Shader>) -> Self {
-        let has_changed = Arc::new(AtomicBool::new(false));
-        let flag = has_changed.clone();
-        let listener = Callable::from_sync_fn("notice", move |_| flag.store(true, Ordering::Relaxed));
-        shader.connect("changed", &listener);
-        Self { shader, listener, has_changed }
+        let flag = ChangeFlag::new_gd();
+        shader.connect("changed", &flag.callable("raise"));
+        Self { shader, flag }
     }
 
     fn take_change(&self) -> bool {
-        self.has_changed.swap(false, Ordering::Relaxed)
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        self.shader.disconnect("changed", &self.listener);
+        self.flag.bind().is_raised.swap(false, Ordering::Relaxed)
     }
 }

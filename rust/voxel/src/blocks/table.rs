@@ -33,6 +33,8 @@ pub enum BlockError {
     TooManyQuads(String),
     #[error("block '{0}' is a liquid, so it has the state 'level' with its own values and in every variant")]
     BadLevels(String),
+    #[error("a liquid cannot harden into '{0}', which is a liquid or gives way to one")]
+    NotHard(String),
 }
 
 /// What meshing, light and flow ask of each id, in one small read.
@@ -153,9 +155,12 @@ impl BlockTable {
     /// A type may name one that is added later, so this is for the whole table.
     pub fn check_references(&self) -> Result<(), BlockError> {
         let liquids = (0..self.ids.len()).filter_map(|id| self.liquid(id as BlockId));
-        liquids
-            .filter_map(|liquid| liquid.hardens_into.as_ref())
-            .try_for_each(|name| self.id(name, &[]).map(drop))
+        liquids.filter_map(|liquid| liquid.hardens_into.as_ref()).try_for_each(|name| {
+            let id = self.id(name, &[])?;
+            // The liquid would run in again, for ever.
+            let gives_way = id == AIR || self.type_of(id).is_washable || self.traits(id).level.is_some();
+            if gives_way { Err(BlockError::NotHard(name.clone())) } else { Ok(()) }
+        })
     }
 
     fn check_addition(&self, block: &BlockType) -> Result<(), BlockError> {

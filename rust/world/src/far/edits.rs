@@ -20,7 +20,7 @@ impl World {
             let mut placed =
                 Column::new(record.patches().fold(0..0, |heights, patch| patch.heights_with(heights)));
             record.apply(&mut placed, blocks);
-            tile.add_edits(pos, &placed, &record.written_voxels(), blocks);
+            tile.add_edits(pos, &placed, &record.written_voxels(blocks), blocks);
         }
     }
 }

@@ -31,6 +31,7 @@ use crate::generation::VoxelGeneratorMultipass;
 use crate::render::Overrides;
 use crate::resources::{replace_if_new, rewatch};
 use crate::saving::{Saver, VoxelStreamSQLite};
+use crate::threads::is_main_thread;
 use crate::tool::VoxelTool;
 
 /// An endless, editable block world that streams around viewers.
@@ -347,6 +348,12 @@ impl VoxelTerrain {
     #[func]
     fn set_stream(&mut self, stream: Option<Gd<VoxelStreamSQLite>>) {
         let old = std::mem::replace(&mut self.stream, stream.clone());
+        // At once, since the caller may go on to delete or replace the file.
+        if let Some(link) = self.link.get().filter(|_| old != stream && is_main_thread())
+            && self.saver.follow(None, &link.world)
+        {
+            self.running_blocks = None;
+        }
         rewatch(&self.to_gd().callable("_on_resource_changed"), old, stream);
         self._on_resource_changed();
     }
