@@ -23,6 +23,11 @@ impl<T: Element> List<T> {
 }
 
 impl<T: Inherits<Resource>> ResourceList<T> {
+    /// For a list whose owner must hear of every change.
+    pub fn read_only(resources: impl IntoIterator<Item = Option<Gd<T>>>) -> Self {
+        Self::new(resources.into_iter().collect::<Array<_>>().into_read_only())
+    }
+
     pub fn elements(&self) -> Fallible<Vec<Option<Gd<T>>>> {
         self.elements_named(T::class_id())
     }

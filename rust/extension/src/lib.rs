@@ -37,6 +37,7 @@ unsafe impl ExtensionLibrary for Strata {
                 generation::VoxelFarSamples::register_unbound_methods();
                 tool::VoxelBuffer::register_unbound_methods();
                 movement::VoxelBoxMover::register_unbound_methods();
+                generation::VoxelLand::register_unbound_methods();
                 generation::VoxelNoise::register_unbound_methods();
             }
             InitStage::MainLoop => generation::ScriptErrorWatch::start(),

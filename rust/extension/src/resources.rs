@@ -26,13 +26,14 @@ pub fn rewatch<T: Inherits<Resource>>(
 }
 
 /// Defines a class's property setters, which store the value and emit `changed`. Those under `watched` take a
-/// resource, and pass its changes on too. `also` holds setters that are written out. Methods under `and` are added as they are.
+/// resource, and pass its changes on too. Those under `lists` do so for an array, which they make read-only.
+/// `also` holds setters that are written out.
 macro_rules! changing_setters {
     (
         $class:ident { $($setter:ident($field:ident: $type:ty);)+ }
         $(watched { $($watcher:ident($resource:ident: $resource_class:ident);)+ })?
-        $(and { $($other:tt)+ })?
         $(also { $($item:tt)+ })?
+        $(lists { $($list_setter:ident($list:ident: $element:ident);)+ })?
     ) => {
         #[godot_api]
         impl $class {
@@ -55,7 +56,18 @@ macro_rules! changing_setters {
                 }
             )+)?
             $($($item)+)?
-            $($($other)+)?
+            $($(
+                #[func]
+                fn $list_setter(&mut self, $list: $crate::collections::ResourceList<$element>) {
+                    let member = concat!(stringify!($class), ".", stringify!($list));
+                    let Some(new) = $crate::errors::Report::report($list.elements(), member) else { return };
+                    let old = self.$list.elements().unwrap_or_default().into_iter().flatten();
+                    let listener = self.to_gd().callable("emit_changed");
+                    $crate::resources::rewatch(&listener, old, new.iter().flatten().cloned());
+                    self.$list = $crate::collections::ResourceList::read_only(new);
+                    self.base_mut().emit_changed();
+                }
+            )+)?
         }
     };
 }

@@ -60,6 +60,16 @@ fn shade([here, east, south]: [FarSample; 3], step: i32, blocks: &BlockTable) ->
 fn colour(block: &str) -> u32 {
     match block {
         "grass" => 0x6a9642,
+        "moss" => 0x55783f,
+        "dry_grass" => 0xa39e50,
+        "sand" | "sandstone" => 0xd4c193,
+        "red_sandstone" => 0xb06f48,
+        "snow" => 0xdce3ec,
+        "leaves" => 0x3b6a35,
+        "birch_leaves" => 0x63883a,
+        "spruce_leaves" => 0x2b4f3c,
+        "autumn_leaves" => 0xb5702c,
+        "blossom" => 0xdba3b4,
         _ => 0x8a8884,
     }
 }

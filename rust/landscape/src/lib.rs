@@ -3,12 +3,25 @@
 //! A seed gives the same voxels on every machine: floats see only operations that IEEE 754 rounds exactly.
 
 pub mod audit;
+pub mod biomes;
+mod burrows;
 mod cache;
 mod continent;
+mod ground;
+mod height_image;
 mod land;
 mod math;
 pub mod passes;
 mod settings;
+mod sketch;
+mod trees;
 
+pub use ground::Ground;
+pub use height_image::{HeightImage, Pixels};
 pub use land::{Land, LandSettings, Spot};
 pub use settings::{Block, SettingError};
+
+/// The default generator's `version`. Saves depend on the voxels, so raise it with any change to the golden hashes.
+pub const VERSION: i64 = 2;
+/// The default generator's sections.
+pub const DEFAULT_HEIGHTS: std::ops::Range<i32> = -4..24;

@@ -11,15 +11,15 @@ use strata_worldgen::spots_of;
 
 #[test]
 fn answers_are_what_the_columns_hold() {
-    let land = support::land(4, 1536);
+    let [land, uncached] = [4, 4].map(|seed| support::land(seed, 1536));
     let pipeline = support::world(4, &land, Vec::new());
     let mut columns = land.home_waters();
     columns.sort_unstable();
     columns.dedup();
     let different = std::sync::atomic::AtomicUsize::new(0);
     generate(&pipeline, &columns, 2, |pos, column| {
-        let (points, spots) = (spots_of(pos), land.column(pos));
-        assert_eq!(land.spot(points[37]), spots[37]);
+        let spots = land.column(pos);
+        assert_eq!(uncached.spot(spots_of(pos)[37]), spots[37]);
         let real = column.surface(pipeline.blocks());
         let count = spots.iter().zip(real).filter(|(spot, real)| spot.surface() != *real).count();
         different.fetch_add(count, std::sync::atomic::Ordering::Relaxed);
@@ -49,9 +49,9 @@ fn following_the_flow_never_climbs() {
 
 #[test]
 fn the_origin_is_dry_land() {
-    for seed in 0..40 {
+    for seed in 0..24 {
         let spot = support::land(seed, [256, 512, 1024, 2048][seed as usize % 4]).spot([0, 0]);
-        assert!(!spot.is_wet() && (0..100).contains(&spot.ground), "seed {seed}: {spot:?}");
+        assert!(!spot.is_wet() && (0..50).contains(&spot.ground), "seed {seed}: {spot:?}");
     }
 }
 

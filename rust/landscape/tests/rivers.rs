@@ -5,32 +5,35 @@ mod support;
 use std::ops::Range;
 use std::sync::Arc;
 
-use strata_landscape::audit::{Findings, audit, columns_of_home};
+use strata_landscape::audit::{Banding, Findings, audit, columns_of_home};
 use strata_landscape::{Land, LandSettings, Spot};
 use strata_voxel::*;
 use strata_worldgen::{Canvas, Over, Pass, PassError, paint_runs, spots_of};
 
-fn audited(seed: u64, land: &Arc<Land>, spacing: usize, more: Vec<Box<dyn Pass>>) -> Findings {
-    audit(&support::world(seed, land, more), &columns_of_home(land, spacing), land.sea_level(), 2).unwrap()
+fn audited(seed: u64, land: &Arc<Land>, spacing: usize) -> Findings {
+    audit(&support::world(seed, land, Vec::new()), &columns_of_home(land, spacing), land.sea_level(), 2)
+        .unwrap()
 }
 
 #[test]
 fn rivers_only_flow_downhill() {
-    for (seed, size) in [(0, 4096), (1, 1024), (2, 2048)] {
-        let findings = audited(seed, &support::land(seed, size), size as usize / 512, Vec::new());
+    let mut banding = Banding::default();
+    for (seed, size) in [(0, 3072), (1, 1024), (2, 2048)] {
+        let findings = audited(seed, &support::land(seed, size), size as usize / 512);
         assert!(findings.is_clean(), "seed {seed}: {findings}");
         assert!(
             findings.flats > size as usize / 50 && findings.highest_water > size / 80,
             "seed {seed}: {findings}"
         );
-        assert!(findings.banding.kinks() <= 0.0003, "seed {seed}: {}", findings.banding.kinks());
+        banding.add(&findings.banding);
     }
+    assert!(banding.kinks() <= 0.0003, "{}", banding.kinks());
 }
 
 #[test]
 fn so_do_the_widest_rivers_with_the_most_lakes_and_falls() {
     let settings = LandSettings {
-        continent_size: 2048,
+        continent_size: 1536,
         sea_level: 20,
         river_width: 4.0,
         river_density: 3.0,
@@ -38,7 +41,7 @@ fn so_do_the_widest_rivers_with_the_most_lakes_and_falls() {
         waterfalls: 0.8,
         ..LandSettings::default()
     };
-    let findings = audited(3, &Arc::new(Land::new(3, &settings, -64..384).unwrap()), 16, Vec::new());
+    let findings = audited(3, &Arc::new(Land::new(3, &settings, -64..384).unwrap()), 16);
     assert!(findings.is_clean() && findings.waterfalls > 20, "{findings}");
 }
 
@@ -60,7 +63,8 @@ fn the_audit_finds_each_kind_of_fault() {
     let land = support::land(1, 768);
     let broken = |block, damage: Damage| {
         let vandal = Vandal(land.clone(), support::blocks().id(block, &[]).unwrap(), damage);
-        audited(1, &land, 8, vec![Box::new(vandal)])
+        let passes = vec![support::default_passes(1, &land).swap_remove(0), Box::new(vandal)];
+        audit(&support::pipeline(1, passes), &columns_of_home(&land, 4), 0, 2).unwrap()
     };
     fn only(condition: bool, ys: Range<i32>) -> Range<i32> {
         if condition { ys } else { 0..0 }

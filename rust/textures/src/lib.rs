@@ -10,6 +10,7 @@ mod fixtures;
 mod foliage;
 mod masonry;
 mod noise;
+mod plants;
 mod random;
 mod rock;
 mod soil;
@@ -50,11 +51,37 @@ pub enum Texture {
     TallGrass,
     ChestSide,
     ChestFront,
+    MossTop,
+    MossSide,
+    DryGrassTop,
+    DryGrassSide,
+    Sandstone,
+    RedSandstone,
+    CoalOre,
+    IronOre,
+    GoldOre,
+    DiamondOre,
+    BirchBark,
+    SpruceBark,
+    Cactus,
+    /// Translucent streaks, for water that falls.
+    WhiteWater,
+    /// This and all that follow are cut-outs.
+    BirchLeaves,
+    Needles,
+    AutumnLeaves,
+    Blossom,
+    Fern,
+    DryTuft,
+    Reeds,
+    Poppy,
+    Buttercup,
+    Cornflower,
 }
 
 impl Texture {
     /// Every texture, in the order of declaration.
-    pub const ALL: [Self; 21] = [
+    pub const ALL: [Self; 45] = [
         Self::Stone,
         Self::Dirt,
         Self::GrassTop,
@@ -76,6 +103,30 @@ impl Texture {
         Self::TallGrass,
         Self::ChestSide,
         Self::ChestFront,
+        Self::MossTop,
+        Self::MossSide,
+        Self::DryGrassTop,
+        Self::DryGrassSide,
+        Self::Sandstone,
+        Self::RedSandstone,
+        Self::CoalOre,
+        Self::IronOre,
+        Self::GoldOre,
+        Self::DiamondOre,
+        Self::BirchBark,
+        Self::SpruceBark,
+        Self::Cactus,
+        Self::WhiteWater,
+        Self::BirchLeaves,
+        Self::Needles,
+        Self::AutumnLeaves,
+        Self::Blossom,
+        Self::Fern,
+        Self::DryTuft,
+        Self::Reeds,
+        Self::Poppy,
+        Self::Buttercup,
+        Self::Cornflower,
     ];
 
     /// Returns [`SIZE`] x [`SIZE`] pixels of sRGB RGBA8 with straight alpha, top row first.
@@ -83,15 +134,15 @@ impl Texture {
         let canvas = match self {
             Self::Stone => rock::stone(),
             Self::Dirt => soil::dirt(),
-            Self::GrassTop => foliage::grass_top(),
-            Self::GrassSide => foliage::grass_side(),
+            Self::GrassTop => foliage::turf_top(foliage::GRASS),
+            Self::GrassSide => foliage::turf_side(foliage::GRASS),
             Self::Sand => soil::sand(),
             Self::Gravel => rock::gravel(),
             Self::Snow => water::snow(),
             Self::Water => water::water(),
-            Self::LogSide => wood::log_side(),
+            Self::LogSide => wood::bark(wood::BARK),
             Self::LogTop => wood::log_top(),
-            Self::Leaves => foliage::leaves(),
+            Self::Leaves => foliage::leaves(foliage::LEAF),
             Self::Planks => wood::planks(),
             Self::Bricks => masonry::bricks(),
             Self::Cobblestone => masonry::cobblestone(),
@@ -99,9 +150,33 @@ impl Texture {
             Self::Torch => fixtures::torch(),
             Self::Lantern => fixtures::lantern(),
             Self::Lava => water::lava(),
-            Self::TallGrass => foliage::tall_grass(),
+            Self::TallGrass => foliage::blades(foliage::GRASS),
             Self::ChestSide => fixtures::chest_side(),
             Self::ChestFront => fixtures::chest_front(),
+            Self::MossTop => foliage::turf_top(foliage::MOSS),
+            Self::MossSide => foliage::turf_side(foliage::MOSS),
+            Self::DryGrassTop => foliage::turf_top(foliage::STRAW),
+            Self::DryGrassSide => foliage::turf_side(foliage::STRAW),
+            Self::Sandstone => rock::sandstone(rock::PALE_SANDSTONE),
+            Self::RedSandstone => rock::sandstone(rock::RED_SANDSTONE),
+            Self::CoalOre => rock::ore(rock::COAL),
+            Self::IronOre => rock::ore(rock::IRON),
+            Self::GoldOre => rock::ore(rock::GOLD),
+            Self::DiamondOre => rock::ore(rock::DIAMOND),
+            Self::BirchBark => wood::birch_bark(),
+            Self::SpruceBark => wood::bark(wood::DARK_BARK),
+            Self::WhiteWater => water::white_water(),
+            Self::Cactus => plants::cactus(),
+            Self::BirchLeaves => foliage::leaves(foliage::BIRCH_LEAF),
+            Self::Needles => foliage::needles(),
+            Self::AutumnLeaves => foliage::leaves(foliage::AUTUMN_LEAF),
+            Self::Blossom => foliage::leaves(foliage::BLOSSOM),
+            Self::Fern => plants::fern(),
+            Self::DryTuft => foliage::blades(foliage::STRAW),
+            Self::Reeds => plants::reeds(),
+            Self::Poppy => plants::flowers(plants::POPPY, 3),
+            Self::Buttercup => plants::flowers(plants::BUTTERCUP, 5),
+            Self::Cornflower => plants::flowers(plants::CORNFLOWER, 4),
         };
         canvas.into_bytes()
     }

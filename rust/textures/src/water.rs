@@ -23,6 +23,14 @@ pub fn water() -> Canvas {
     })
 }
 
+/// Upright streaks of foam.
+pub fn white_water() -> Canvas {
+    const FOAM: Ramp = Ramp(&[0x3f86ab, 0x5a9cba, 0x7db5cb, 0xa5cfdd, 0xcde6ec, 0xeef7f8]);
+    let mut random = Random::new(17);
+    let (streaks, spray) = (Noise::new(&mut random, 14, 2), Noise::new(&mut random, 24, 7));
+    Canvas::from_fn(|x, y| FOAM.translucent(2.9 + 2.2 * streaks.at(x, y) + 1.1 * spray.at(x, y), WATER_ALPHA))
+}
+
 /// Soft drifts with blue hollows and a few sparkles.
 pub fn snow() -> Canvas {
     let mut random = Random::new(414);

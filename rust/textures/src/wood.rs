@@ -5,11 +5,13 @@ use crate::cells::Cells;
 use crate::noise::Noise;
 use crate::random::Random;
 
-const BARK: Ramp = Ramp(&[0x352724, 0x43312a, 0x503b2f, 0x5c4534, 0x68503a, 0x765d43, 0x856c4e]);
+pub const DARK_BARK: Ramp = Ramp(&[0x271d1e, 0x322422, 0x3d2b26, 0x48322a, 0x543b2f, 0x614636, 0x70533f]);
+const BIRCH: Ramp = Ramp(&[0x3a3634, 0x6b665f, 0xa8a59b, 0xbfbdb2, 0xcecdc2, 0xdbdace]);
+pub const BARK: Ramp = Ramp(&[0x352724, 0x43312a, 0x503b2f, 0x5c4534, 0x68503a, 0x765d43, 0x856c4e]);
 const TIMBER: Ramp = Ramp(&[0x5a3e2c, 0x7a5638, 0x8d6740, 0x9a7347, 0xa57e4e, 0xaf8956, 0xba9561, 0xc5a36f]);
 
 /// Long plates of bark between deep furrows.
-pub fn log_side() -> Canvas {
+pub fn bark(ramp: Ramp) -> Canvas {
     let mut random = Random::new(83);
     let plates = Cells::new(&mut random, 6, 2, 0.35);
     let fibres = Noise::new(&mut random, 24, 6);
@@ -24,8 +26,20 @@ pub fn log_side() -> Canvas {
         } else {
             0.0
         };
-        BARK.shade(3.4 + 0.5 * plate.tone + 0.8 * plate.light() + relief + 0.8 * fibres.at(x, y))
+        ramp.shade(3.4 + 0.5 * plate.tone + 0.8 * plate.light() + relief + 0.8 * fibres.at(x, y))
     })
+}
+
+/// Papery white, with dark scars across it.
+pub fn birch_bark() -> Canvas {
+    const SCARS: &[&[&str]] = &[&[".10001.", "..121.."], &["1001"], &["21112"], &["100012", ".101.."]];
+    let mut random = Random::new(57);
+    let peel = Noise::new(&mut random, 5, 18);
+    let mut canvas = Canvas::from_fn(|x, y| BIRCH.shade(4.0 + 1.1 * peel.at(x, y)));
+    for (x, y) in random.scatter(4) {
+        canvas.stamp(x, y, random.pick(SCARS), BIRCH, 0.0);
+    }
+    canvas
 }
 
 /// Growth rings, round at the heart and squarer towards the bark.

@@ -41,7 +41,13 @@ fn textures_are_full_size_distinct_and_repeatable() {
 fn only_water_plants_and_glass_let_light_through() {
     for texture in Texture::ALL {
         let is_opaque = pixels(texture).iter().all(|pixel| pixel[3] == 255);
-        assert_eq!(is_opaque, !matches!(texture, Water | Leaves | Glass | TallGrass), "{texture:?}");
+        let is_foliage = matches!(texture, Leaves | BirchLeaves | Needles | AutumnLeaves | Blossom);
+        let is_plant = matches!(texture, TallGrass | Fern | DryTuft | Reeds | Poppy | Buttercup | Cornflower);
+        assert_eq!(
+            is_opaque,
+            !(is_foliage || is_plant || matches!(texture, Water | WhiteWater | Glass)),
+            "{texture:?}"
+        );
     }
 }
 

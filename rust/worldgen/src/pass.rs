@@ -49,6 +49,15 @@ pub trait FarSampler {
     fn sample_far(&self, area: &mut FarArea, waker: &Waker) -> Poll<Result<(), PassError>>;
 }
 
+/// The far sampler of a pass whose work is too small or too deep to show on the horizon.
+pub struct UnseenFromAfar;
+
+impl FarSampler for UnseenFromAfar {
+    fn sample_far(&self, _: &mut FarArea, _: &Waker) -> Poll<Result<(), PassError>> {
+        Poll::Ready(Ok(()))
+    }
+}
+
 pub struct FarArea<'a> {
     pub blocks: &'a BlockTable,
     /// The generator's seed, mixed with the index of the pass.

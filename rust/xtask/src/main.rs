@@ -26,6 +26,8 @@ Usage: cargo xtask COMMAND
   demo [NAME]     build and run the terrain demo, or `streaming`; with no display, save a screenshot
   test [FILTER]   run every check, or only the Godot test files whose path contains FILTER
   kills [COUNT]   kill a game that is editing and saving, 200 times by default, and check its save
+  audit [SEEDS]   check the rivers of the default world on 100 seeds, or as many as given
+  map FILE [SEED] draw a shaded map of the default world as a PNG
   bench [FILTER]  run the Rust and GDScript benchmarks";
 
 fn main() -> ExitCode {
@@ -52,6 +54,11 @@ fn dispatch(arguments: &[&str]) -> Result<ExitCode> {
         }
         ["bench", filter @ ..] if filter.len() <= 1 => {
             commands::bench::run(&Workspace::locate()?, filter.first().copied())?;
+        }
+        [tool @ ("audit" | "map"), arguments @ ..] => {
+            let run =
+                ["run", "--quiet", "--release", "--package", "strata-landscape", "--example", tool, "--"];
+            process::run(workspace::cargo().args(run).args(arguments))?;
         }
         _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
     }

@@ -10,6 +10,8 @@ use super::VoxelBlockType;
 use crate::collections::{List, States};
 
 const BUILDING: &[&str] = &["building"];
+const VEGETATION: &[&str] = &["vegetation"];
+const PLANT: &[&str] = &["vegetation", "washable"];
 
 /// Scripts may depend on the ids, and worlds on the priorities, so new types go at the end.
 const TYPES: &[(&str, Texture, &[&str])] = &[
@@ -18,8 +20,8 @@ const TYPES: &[(&str, Texture, &[&str])] = &[
     ("grass", Texture::GrassSide, &[]),
     ("sand", Texture::Sand, &[]),
     ("water", Texture::Water, &["water"]),
-    ("log", Texture::LogSide, &["vegetation"]),
-    ("leaves", Texture::Leaves, &["vegetation"]),
+    ("log", Texture::LogSide, VEGETATION),
+    ("leaves", Texture::Leaves, VEGETATION),
     ("glass", Texture::Glass, BUILDING),
     ("torch", Texture::Torch, &["washable"]),
     ("gravel", Texture::Gravel, &["road"]),
@@ -34,7 +36,28 @@ const TYPES: &[(&str, Texture, &[&str])] = &[
     ("lantern", Texture::Lantern, BUILDING),
     ("chest", Texture::ChestSide, BUILDING),
     ("lava", Texture::Lava, &[]),
-    ("tall_grass", Texture::TallGrass, &["vegetation", "washable"]),
+    ("tall_grass", Texture::TallGrass, PLANT),
+    ("moss", Texture::MossSide, &[]),
+    ("dry_grass", Texture::DryGrassSide, &[]),
+    ("sandstone", Texture::Sandstone, &[]),
+    ("red_sandstone", Texture::RedSandstone, &[]),
+    ("coal_ore", Texture::CoalOre, &[]),
+    ("iron_ore", Texture::IronOre, &[]),
+    ("gold_ore", Texture::GoldOre, &[]),
+    ("diamond_ore", Texture::DiamondOre, &[]),
+    ("birch_log", Texture::BirchBark, VEGETATION),
+    ("spruce_log", Texture::SpruceBark, VEGETATION),
+    ("birch_leaves", Texture::BirchLeaves, VEGETATION),
+    ("spruce_leaves", Texture::Needles, VEGETATION),
+    ("autumn_leaves", Texture::AutumnLeaves, VEGETATION),
+    ("blossom", Texture::Blossom, VEGETATION),
+    ("cactus", Texture::Cactus, VEGETATION),
+    ("fern", Texture::Fern, PLANT),
+    ("dry_tuft", Texture::DryTuft, PLANT),
+    ("reeds", Texture::Reeds, PLANT),
+    ("poppy", Texture::Poppy, PLANT),
+    ("buttercup", Texture::Buttercup, PLANT),
+    ("cornflower", Texture::Cornflower, PLANT),
 ];
 
 pub fn block_types() -> impl Iterator<Item = Gd<VoxelBlockType>> {
@@ -61,12 +84,20 @@ fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Textur
             block.set_texture_bottom(texture(Texture::Dirt));
             block.random_tickable = true;
         }
-        "log" => {
+        "moss" | "dry_grass" => {
+            block.set_texture_top(texture(if name == "moss" {
+                Texture::MossTop
+            } else {
+                Texture::DryGrassTop
+            }));
+            block.set_texture_bottom(texture(Texture::Dirt));
+        }
+        "log" | "birch_log" | "spruce_log" => {
             block.set_texture_top(texture(Texture::LogTop));
             block.set_texture_bottom(texture(Texture::LogTop));
             block.states = dictionary([("axis", varray!["y", "x", "z"])]);
         }
-        "leaves" => {
+        "leaves" | "birch_leaves" | "spruce_leaves" | "autumn_leaves" | "blossom" => {
             (block.transparency, block.priority) = (VoxelBlockType::TRANSPARENCY_CUTOUT, -1);
             block.dims_sky_light = true;
         }
@@ -74,6 +105,8 @@ fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Textur
         "water" => {
             (block.transparency, block.roughness) = (VoxelBlockType::TRANSPARENCY_TRANSLUCENT, 0.15);
             make_liquid(block);
+            let foaming = dictionary([("texture", texture(Texture::WhiteWater))]);
+            block.variants = dictionary([("level=falling", foaming)]);
         }
         "lava" => {
             // The cut-out material draws both sides, for whoever falls in.
@@ -100,7 +133,10 @@ fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Textur
         "lantern" => block.light_emission = 15,
         "planks_slab" | "cobblestone_slab" => block.shape = VoxelBlockType::SHAPE_SLAB,
         "planks_stairs" | "cobblestone_stairs" => block.shape = VoxelBlockType::SHAPE_STAIRS,
-        "tall_grass" => (block.shape, block.priority) = (VoxelBlockType::SHAPE_PLANT, -2),
+        "cactus" => set_box(block, [2, 0, 2], [12, 16, 12]),
+        _ if block.tags.contains("washable") => {
+            (block.shape, block.priority) = (VoxelBlockType::SHAPE_PLANT, -2)
+        }
         _ => {}
     }
 }

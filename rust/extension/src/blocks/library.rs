@@ -104,7 +104,7 @@ impl VoxelBlockLibrary {
     /// Read-only, so that a change in place is an error and not lost.
     #[func]
     fn get_types(&self) -> ResourceList<VoxelBlockType> {
-        ResourceList::new(self.slots.iter().cloned().collect::<Array<_>>().into_read_only())
+        ResourceList::read_only(self.slots.iter().cloned())
     }
 
     #[func]

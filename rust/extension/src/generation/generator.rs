@@ -1,13 +1,23 @@
+use std::ops::Range;
 use std::sync::Arc;
 
+use godot::obj::Bounds;
+use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
-use strata_voxel::BlockTable;
+use parking_lot::Mutex;
+use strata_landscape::biomes::BiomeSettings;
+use strata_landscape::{DEFAULT_HEIGHTS, Ground, Land};
+use strata_voxel::{BlockTable, EDGE};
 use strata_worldgen::{Canvas, Pass, PassError, Pipeline};
 
-use super::heightmap::VoxelPassHeightmap;
-use super::native::NativePass;
-use super::scatter::VoxelPassScatter;
+use super::biomes::VoxelPassBiomes;
+use super::caves::VoxelPassCaves;
+use super::continents::VoxelPassContinents;
+use super::land::VoxelLand;
+use super::native::{Context, NativePass};
+use super::ores::VoxelPassOres;
 use super::script_pass::{METHOD, Script, ScriptPass};
+use super::vegetation::VoxelPassVegetation;
 use crate::collections::ResourceList;
 use crate::errors::{Fallible, Report, in_range};
 use crate::resources::{replace_if_new, rewatch};
@@ -56,18 +66,41 @@ pub struct VoxelGeneratorMultipass {
     slots: Array<Option<Gd<Resource>>>,
     #[init(val = vec![None])]
     watched: Vec<Option<Gd<Resource>>>,
+    /// Kept while its settings stay, so that terrains and scripts plan each continent once.
+    land: Mutex<Option<Arc<Land>>>,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl VoxelGeneratorMultipass {
-    /// Hills, lakes and forests, from the blocks of the default library.
+    /// Continents with rivers, biomes, caves, ores and forests, from the blocks of the default library.
     #[func]
     pub fn create_default() -> Gd<Self> {
-        let passes = [VoxelPassHeightmap::landscape().upcast(), VoxelPassScatter::new_gd().upcast()];
-        let mut generator = Self::new_gd();
-        generator.bind_mut().set_passes(ResourceList::new(passes.into_iter().map(Some).collect()));
-        generator
+        let passes = [
+            VoxelPassContinents::new_gd().upcast(),
+            VoxelPassBiomes::create_default().upcast(),
+            VoxelPassCaves::new_gd().upcast(),
+            VoxelPassOres::create_default().upcast(),
+            VoxelPassVegetation::new_gd().upcast(),
+        ];
+        let mut resource = Self::new_gd();
+        let mut generator = resource.bind_mut();
+        generator.version = strata_landscape::VERSION;
+        generator.column_base_y_blocks = DEFAULT_HEIGHTS.start.into();
+        generator.column_height_blocks = DEFAULT_HEIGHTS.len() as i64;
+        generator.set_passes(ResourceList::new(passes.into_iter().map(Some).collect()));
+        drop(generator);
+        resource
+    }
+
+    /// Answers questions about the continents as they are set now. Null, with an error, if there are none.
+    #[func]
+    fn get_land(&self) -> Option<Gd<VoxelLand>> {
+        let land = || {
+            let land = self.land()?.ok_or("the generator has no VoxelPassContinents")?;
+            VoxelLand::of(land, self.seed as u64, self.biomes()?)
+        };
+        land().report("VoxelGeneratorMultipass.get_land")
     }
 
     /// Called on worker threads for every slot that holds no native pass.
@@ -214,12 +247,16 @@ impl VoxelGeneratorMultipass {
 
     /// A snapshot for the workers.
     pub fn compile(&self, blocks: &Arc<BlockTable>) -> Fallible<Pipeline> {
+        let context = Context {
+            ground: Ground::new(self.seed as u64, blocks.clone(), self.land()?),
+            biomes: self.biomes()?,
+        };
         let script = self.has_script_passes().then(|| Script::new(self.to_gd().upcast(), blocks.clone()));
         let compile = |(index, slot): (usize, Option<Gd<Resource>>)| -> Fallible<Box<dyn Pass>> {
             match (slot, &script) {
                 (Some(pass), _) => as_native(&pass)
-                    .and_then(|native| native.dyn_bind().compile(blocks, self.seed as u64))
-                    .map_err(|error| format!("pass {index} ({}): {error}", pass.get_class()).into()),
+                    .and_then(|native| native.dyn_bind().compile(&context))
+                    .map_err(|error| blame(index, &pass, error)),
                 (None, Some(script)) => {
                     Ok(Box::new(ScriptPass::new(script.clone(), index, self.extent(index))))
                 }
@@ -227,13 +264,47 @@ impl VoxelGeneratorMultipass {
             }
         };
         let passes = self.slots.iter_shared().enumerate().map(compile).collect::<Fallible<_>>()?;
+        Ok(Pipeline::new(blocks.clone(), self.seed as u64, self.heights(), passes)?)
+    }
+
+    fn heights(&self) -> Range<i32> {
         let base = self.column_base_y_blocks as i32;
-        Ok(Pipeline::new(
-            blocks.clone(),
-            self.seed as u64,
-            base..base + self.column_height_blocks as i32,
-            passes,
-        )?)
+        base..base + self.column_height_blocks as i32
+    }
+
+    fn land(&self) -> Fallible<Option<Arc<Land>>> {
+        self.read_sole_pass(|pass: &VoxelPassContinents| {
+            let (seed, settings, heights) = (self.seed as u64, pass.settings(), self.heights());
+            let (ys, mut kept) = (heights.start * EDGE..heights.end * EDGE, self.land.lock());
+            match kept.clone().filter(|land| land.is_made_from(seed, &settings, &ys)) {
+                Some(land) => Ok(land),
+                None => Ok(kept.insert(Arc::new(Land::new(seed, &settings, ys)?)).clone()),
+            }
+        })
+    }
+
+    fn biomes(&self) -> Fallible<Option<BiomeSettings>> {
+        self.read_sole_pass(VoxelPassBiomes::settings)
+    }
+
+    /// Reads the pass of a class that the others depend on, and of which there can so be only one.
+    fn read_sole_pass<P: Inherits<Resource> + Bounds<Declarer = DeclUser>, T>(
+        &self,
+        read: impl FnOnce(&P) -> Fallible<T>,
+    ) -> Fallible<Option<T>> {
+        let slots = self.slots.iter_shared().enumerate();
+        let mut found = slots.filter_map(|(index, slot)| Some((index, slot?.try_cast::<P>().ok()?)));
+        match (found.next(), found.next()) {
+            (None, _) => Ok(None),
+            (Some((index, pass)), None) => {
+                read(&pass.bind()).map(Some).map_err(|error| blame(index, &pass.clone().upcast(), error))
+            }
+            (Some((first, _)), Some((index, pass))) => Err(blame(
+                index,
+                &pass.upcast(),
+                format!("pass {first} is one too, and a generator takes only one"),
+            )),
+        }
     }
 
     /// What works, but is probably not meant.
@@ -252,6 +323,10 @@ impl VoxelGeneratorMultipass {
     fn has_script_passes(&self) -> bool {
         self.base().has_method(METHOD)
     }
+}
+
+fn blame(index: usize, pass: &Gd<Resource>, error: impl std::fmt::Display) -> Box<dyn std::error::Error> {
+    format!("pass {index} ({}): {error}", pass.get_class()).into()
 }
 
 fn as_native(resource: &Gd<Resource>) -> Fallible<DynGd<Resource, dyn NativePass>> {

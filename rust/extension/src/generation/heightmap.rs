@@ -1,11 +1,12 @@
-use godot::classes::Noise;
+use godot::classes::{Image, Noise};
 use godot::prelude::*;
-use strata_voxel::BlockTable;
+use strata_landscape::HeightImage;
 use strata_worldgen::Pass;
 use strata_worldgen::passes::{HeightNoise, Heightmap, Sea, Soil};
 
 use super::engine_noise::EngineNoise;
-use super::native::{NativePass, block, optional_block};
+use super::height_pixels;
+use super::native::{Context, NativePass, block, optional_block};
 use crate::errors::{Fallible, in_range};
 use crate::resources::changing_setters;
 
@@ -19,6 +20,23 @@ pub struct VoxelPassHeightmap {
     #[export]
     #[var(set)]
     noise: Option<Gd<Noise>>,
+    /// Takes the place of the noise: red 0 is `height_start`, and 1 is `height_range` higher.
+    #[export]
+    #[var(set)]
+    image: Option<Gd<Image>>,
+    /// Likewise, from a PNG of 8 or 16 bits or an EXR.
+    #[export(file = "*.png,*.exr")]
+    #[var(set)]
+    image_file: GString,
+    /// Voxels for each pixel. The middle of the image lies at (0, 0).
+    #[export(range = (0.01, 64.0, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    image_scale: f64,
+    /// Otherwise its edge runs on for ever.
+    #[export]
+    #[var(set)]
+    image_repeats: bool,
     /// The size of the hills, in voxels, when `noise` is not set.
     #[export(range = (1.0, 4096.0, or_greater))]
     #[var(set)]
@@ -64,6 +82,9 @@ pub struct VoxelPassHeightmap {
 }
 
 changing_setters!(VoxelPassHeightmap {
+    set_image_file(image_file: GString);
+    set_image_scale(image_scale: f64);
+    set_image_repeats(image_repeats: bool);
     set_wavelength(wavelength: f64);
     set_height_start(height_start: f64);
     set_height_range(height_range: f64);
@@ -76,33 +97,29 @@ changing_setters!(VoxelPassHeightmap {
     set_water_level(water_level: i64);
 } watched {
     set_noise(noise: Noise);
+    set_image(image: Image);
 });
 
 impl VoxelPassHeightmap {
-    /// Grassy hills with lakes, from the blocks of the default library.
-    pub fn landscape() -> Gd<Self> {
-        let mut pass = Self::new_gd();
-        {
-            let hills = &mut *pass.bind_mut();
-            [hills.block, hills.surface_block, hills.soil_block, hills.shore_block, hills.water_block] =
-                ["stone", "grass", "dirt", "sand", "water"].map(|name| name.to_variant());
-        }
-        pass
+    fn heights(&self, seed: u64) -> Fallible<Box<dyn HeightNoise>> {
+        let pixels = match (&self.noise, &self.image, self.image_file.is_empty()) {
+            (None, None, true) => {
+                let wavelength = in_range("wavelength", self.wavelength, 1.0, 1e9)?;
+                return Ok(Box::new(strata_worldgen::Noise::new(seed, wavelength, 5, 0.48)));
+            }
+            (Some(noise), None, true) => return Ok(Box::new(EngineNoise::new(noise)?)),
+            (None, Some(image), true) => height_pixels::of_image(image)?,
+            (None, None, false) => height_pixels::of_file(&self.image_file)?,
+            _ => return Err("set only one of noise, image and image_file".into()),
+        };
+        Ok(Box::new(HeightImage::new(pixels, self.image_scale, self.image_repeats)?))
     }
 }
 
 #[godot_dyn]
 impl NativePass for VoxelPassHeightmap {
-    fn compile(&self, blocks: &BlockTable, seed: u64) -> Fallible<Box<dyn Pass>> {
-        let noise: Box<dyn HeightNoise> = match &self.noise {
-            Some(noise) => Box::new(EngineNoise::new(noise)?),
-            None => Box::new(strata_worldgen::Noise::new(
-                seed,
-                in_range("wavelength", self.wavelength, 1.0, 1e9)?,
-                5,
-                0.48,
-            )),
-        };
+    fn compile(&self, context: &Context) -> Fallible<Box<dyn Pass>> {
+        let (blocks, noise) = (&context.ground.blocks, self.heights(context.ground.seed)?);
         let rock = block(blocks, "block", &self.block)?;
         let below = optional_block(blocks, "soil_block", &self.soil_block)?.unwrap_or(rock);
         let shore = optional_block(blocks, "shore_block", &self.shore_block)?.unwrap_or(below);

@@ -1,17 +1,29 @@
 //! The generator, its native passes, and scripts as passes.
 
+mod biome;
+mod biomes;
+mod caves;
+mod continents;
 mod engine_noise;
 mod far_samples;
+mod flat;
 mod generator;
+mod height_pixels;
 mod heightmap;
+mod islands;
+mod land;
 mod native;
 mod noise;
+mod ores;
+mod plant;
 mod scatter;
 mod script_errors;
 mod script_pass;
+mod vegetation;
 
 pub use far_samples::VoxelFarSamples;
 pub use generator::VoxelGeneratorMultipass;
+pub use land::VoxelLand;
 pub use native::optional_block;
 pub use noise::VoxelNoise;
 pub use script_errors::ScriptErrorWatch;

@@ -3,10 +3,10 @@ use strata_voxel::{BlockTable, EDGE, Turn};
 use strata_worldgen::passes::{Scatter, Stance, StructureScatter};
 use strata_worldgen::{MAX_EXTENT, Noise, Pass};
 
-use super::native::{NativePass, block};
+use super::native::{Context, NativePass, block};
 use crate::collections::ResourceList;
-use crate::errors::{Fallible, Report, in_range};
-use crate::resources::{changing_setters, rewatch};
+use crate::errors::{Fallible, in_range};
+use crate::resources::changing_setters;
 use crate::structures::VoxelStructure;
 
 /// Plants trees or structures, which cross column borders. Blocks are given by id or name.
@@ -50,8 +50,9 @@ pub struct VoxelPassScatter {
     crown_radius: f64,
     /// If there are any, they take the place of the trees.
     #[export]
-    #[var(get, set)]
-    structures: PhantomVar<ResourceList<VoxelStructure>>,
+    #[var(set)]
+    #[init(val = ResourceList::read_only([]))]
+    structures: ResourceList<VoxelStructure>,
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -59,7 +60,6 @@ pub struct VoxelPassScatter {
     #[export]
     #[var(set)]
     structures_overlap: bool,
-    slots: Vec<Option<Gd<VoxelStructure>>>,
     base: Base<Resource>,
 }
 
@@ -74,27 +74,14 @@ changing_setters!(VoxelPassScatter {
     set_crown_radius(crown_radius: f64);
     set_random_turns(random_turns: bool);
     set_structures_overlap(structures_overlap: bool);
-} and {
-    /// Read-only, so that a change in place is an error and not lost.
-    #[func]
-    fn get_structures(&self) -> ResourceList<VoxelStructure> {
-        ResourceList::new(self.slots.iter().cloned().collect::<Array<_>>().into_read_only())
-    }
-
-    #[func]
-    fn set_structures(&mut self, structures: ResourceList<VoxelStructure>) {
-        let Some(slots) = structures.elements().report("VoxelPassScatter.structures") else { return };
-        let (old, listener) =
-            (std::mem::replace(&mut self.slots, slots), self.to_gd().callable("emit_changed"));
-        rewatch(&listener, old.into_iter().flatten(), self.slots.iter().flatten().cloned());
-        self.base_mut().emit_changed();
-    }
+} lists {
+    set_structures(structures: VoxelStructure);
 });
 
 impl VoxelPassScatter {
     fn stances(&self, blocks: &BlockTable) -> Fallible<Vec<Stance>> {
         let mut stances = Vec::new();
-        for structure in self.slots.iter().flatten() {
+        for structure in self.structures.elements()?.iter().flatten() {
             let (structure, anchor) = structure.bind().anchored()?;
             for turns in 0..if self.random_turns { 4 } else { 1 } {
                 let stance = Stance::new(structure.clone(), anchor, Turn::new(turns, false), blocks)?;
@@ -108,7 +95,8 @@ impl VoxelPassScatter {
 
 #[godot_dyn]
 impl NativePass for VoxelPassScatter {
-    fn compile(&self, blocks: &BlockTable, seed: u64) -> Fallible<Box<dyn Pass>> {
+    fn compile(&self, context: &Context) -> Fallible<Box<dyn Pass>> {
+        let (blocks, seed) = (&context.ground.blocks, context.ground.seed);
         let forest_size = in_range("forest_size", self.forest_size, 0.0, 1e9)?;
         let ground = block(blocks, "ground_block", &self.ground_block)?;
         let density = in_range("density", self.density, 0.0, 32.0)?;

@@ -1,6 +1,7 @@
 //! Measures terraces, which rivers that take their level from their position leave in the land.
 
 use super::map::{Place, SurfaceMap};
+use crate::Land;
 
 /// Ground this near to water may be as steep as it likes.
 const BANK: i32 = 6;
@@ -29,10 +30,33 @@ impl Banding {
                 && !map.any_within([x, z], BANK, |near| near.is_some_and(Place::is_wet));
             banding.land += 1;
             banding.kinks += usize::from(is_kink);
-            banding.histogram.resize(banding.histogram.len().max(place.ground as usize + 1), 0);
-            banding.histogram[place.ground as usize] += 1;
+            banding.count_height(place.ground as usize);
         }
         banding
+    }
+
+    /// Only the histogram, from even samples of the whole continent under (0, 0). An audit's columns follow the rivers.
+    pub fn of_home(land: &Land) -> Self {
+        let ((centre, radius), mut banding) = (land.home(), Self::default());
+        let [xs, zs] = centre.map(|at| (at - radius..at + radius).step_by(1 + radius as usize / 1500));
+        for x in xs {
+            let points: Vec<_> = zs.clone().map(|z| [x, z]).filter(|&point| land.is_home(point)).collect();
+            for spot in land.coarse(&points, 1).iter().filter(|spot| !spot.is_wet()) {
+                banding.count_height((spot.ground - land.sea_level()).max(0) as usize);
+            }
+        }
+        banding
+    }
+
+    fn count_height(&mut self, height: usize) {
+        self.histogram.resize(self.histogram.len().max(height + 1), 0);
+        self.histogram[height] += 1;
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        (self.land, self.kinks) = (self.land + other.land, self.kinks + other.kinks);
+        self.histogram.resize(self.histogram.len().max(other.histogram.len()), 0);
+        self.histogram.iter_mut().zip(&other.histogram).for_each(|(count, more)| *count += more);
     }
 
     /// The share of the land that is kinked.

@@ -10,6 +10,7 @@ mod seepage;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::task::Waker;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use strata_voxel::{ColumnPos, SharedColumn};
@@ -131,7 +132,7 @@ pub fn generate(
                     left.lock().iter_mut().for_each(|left| *left -= 1);
                 }
                 Progress::Failed(error) => *left.lock() = Err(error),
-                Progress::Idle => std::thread::yield_now(),
+                Progress::Idle => std::thread::sleep(Duration::from_micros(200)),
                 Progress::Worked => {}
             }
         }

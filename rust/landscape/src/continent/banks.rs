@@ -6,11 +6,11 @@ use super::capsule::Capsule;
 use crate::math::{ease, floor, lerp, round, square};
 
 /// How far from water the ground is shaped by it.
-pub const BANK_REACH: f32 = 22.0;
+pub const BANK_REACH: f32 = 28.0;
 /// Dry ground this near to water is at least as high. It covers a diagonal step, however the warp stretches it.
 const GUARD: f32 = 2.7;
 /// How steeply the rock beside a fall may drop.
-const BUTTRESS_SLOPE: f32 = 2.2;
+const BUTTRESS_SLOPE: f32 = 1.7;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shaped {
@@ -45,6 +45,8 @@ pub struct Point {
     pub terrain: f32,
     /// A noise in -1 to 1 that changes within a few voxels.
     pub grain: f32,
+    /// One that changes within a few dozen.
+    pub spurs: f32,
     /// How far apart the samples are. Rivers that matter at that scale are widened, so that they do not break up.
     pub step: f32,
 }
@@ -73,7 +75,8 @@ pub fn shape<'a>(point: Point, capsules: impl Iterator<Item = &'a Capsule>) -> S
         // A lip curves downstream at the banks, which takes it a little outside its capsule.
         let slack = (0.1 * radius).min(1.0);
         if capsule.level > 0 {
-            buttress = buttress.max(level - BUTTRESS_SLOPE * (gap - GUARD - slack).max(0.0));
+            buttress = buttress
+                .max(level - BUTTRESS_SLOPE * (1.0 + 0.5 * point.grain) * (gap - GUARD - slack).max(0.0));
         }
         if gap < GUARD + slack {
             shaped.guard = shaped.guard.max(capsule.level.into());
@@ -106,8 +109,8 @@ pub fn shape<'a>(point: Point, capsules: impl Iterator<Item = &'a Capsule>) -> S
     } else if shaped.gap < BANK_REACH {
         let level = weighted_levels / weights;
         let bank = level + (0.25 + 0.5 * point.grain + 0.1 * shaped.gap).max(0.0);
-        // The deeper a river has cut, the more its valley is a gorge.
-        let width = lerp(BANK_REACH, 13.0, ease(3.0, 12.0, point.terrain - level));
+        // Spurs and gullies, or a deep valley would look dug.
+        let width = BANK_REACH * (0.8 + 0.4 * point.spurs).clamp(0.55, 1.0);
         let height = lerp(bank, point.terrain, ease(-1.0, width, shaped.gap));
         // A river at sea level needs no banks, and must not build any out in the sea.
         let may_raise = level.clamp(0.0, 1.0);

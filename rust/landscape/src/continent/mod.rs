@@ -98,8 +98,9 @@ impl Continent {
         let spiral = (0..60).map(|index| (heading(index as f32 * 0.382) * index as f32 * 0.5).as_ivec2());
         let clearance = |nudge: &IVec2| {
             let at = spawn + nudge.as_vec2();
-            self.shape(Point { at, terrain: self.heights.spline(at), grain: 0.0, step: 1.0 }).gap.min(14.0)
-                as i32
+            self.shape(Point { at, terrain: self.heights.spline(at), grain: 0.0, spurs: 0.0, step: 1.0 })
+                .gap
+                .min(14.0) as i32
         };
         spiral.rev().max_by_key(clearance).unwrap_or_default()
     }

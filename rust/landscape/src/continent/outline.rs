@@ -59,7 +59,12 @@ impl<'a> Outline<'a> {
             // The border pushes the coast back gradually, or it would show as a straight line.
             let body = 2.6 * depth + 0.75 * lobes[index] - 1.5 * square(1.0 - (3.0 * inward[index]).min(1.0));
             let value = body + 0.45 * bays[index];
-            let value = lerp(value, value.max(0.3), self.near_spawn(lattice.position(node), 0.3 * radius));
+            // Players start on a coastal plain.
+            let value = lerp(
+                value,
+                0.24 + 0.2 * bays[index],
+                self.near_spawn(lattice.position(node), (0.3 * radius).max(150.0)),
+            );
             // The shelf falls away ever more slowly.
             let value = if value < 0.0 { 1.7 * value / (1.0 - value) } else { value };
             landness[node] = lerp(-1.0, value.max(-1.0), ease(0.0, 0.07, inward[index]));
@@ -80,7 +85,8 @@ impl<'a> Outline<'a> {
             let range = square(ease(0.45, 0.0, ranges[index].abs())) * ease(-0.45, 0.3, massifs[index]);
             let inland = lerp(0.3, 1.0, ease(0.0, 0.3, landness[node]));
             let wildness = 1.0 - self.near_spawn(lattice.position(node), (0.25 * radius).min(480.0));
-            let (mountains, hills) = (range * inland * wildness, ease(-0.15, 0.7, hills[index]));
+            let (mountains, hills) =
+                (range * inland * wildness, ease(-0.15, 0.7, hills[index]) * lerp(0.3, 1.0, wildness));
             // Hard rock rings the uplands. Rivers cannot wear it down, so they fall over it.
             let scarp = ease(0.07, 0.0, (landness[node] + 0.25 * massifs[index] - 0.5).abs()) * wildness;
             rise[node] = Rise {

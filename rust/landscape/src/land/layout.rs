@@ -63,7 +63,7 @@ impl Layout {
         // The coast lies well inside the disc, and a margin of open sea takes a fixed width.
         let largest = 0.68 * f64::from(continent_size) + 100.0;
         let radii = TIERS.iter().map(|share| share * largest).filter(|&radius| radius >= SMALLEST_RADIUS);
-        let centre = (heading(chance(seed, [0, 0])) * 0.2 * largest as f32).as_ivec2();
+        let centre = (heading(chance(seed, [0, 0])) * 0.44 * (largest as f32 - 250.0)).as_ivec2();
         let home = Site { seed: salted(seed, "home"), centre, radius: largest as i32, is_home: true };
         Self { seed, radii: radii.collect(), home }
     }

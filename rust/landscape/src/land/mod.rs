@@ -11,7 +11,7 @@ use std::task::{Poll, Waker};
 
 use glam::{DVec2, IVec2, Vec2};
 use parking_lot::Mutex;
-use strata_voxel::{ColumnPos, EDGE, Surface, WORLD_LIMIT};
+use strata_voxel::{Cell, ColumnPos, EDGE, Surface, VoxelPos, WORLD_LIMIT};
 
 pub use self::climate::Climate;
 use self::layout::Layout;
@@ -101,7 +101,7 @@ pub struct Spot {
     pub flow: Vec2,
     /// Rise over run.
     pub slope: f32,
-    /// To the nearest river or lake: good to a voxel or two up to 22, and to about 16 from there to 1,020.
+    /// To the nearest river or lake: good to a voxel or two up to 28, and to about 16 from there to 1,020.
     pub river_distance: f32,
     /// Good to about 32 voxels, up to 1,020.
     pub sea_distance: f32,
@@ -194,7 +194,10 @@ impl Land {
 
     /// Exactly what the column there holds. A point past the world's limit is moved to it.
     pub fn spot(&self, point: [i32; 2]) -> Spot {
-        self.patch(IVec2::from(point).clamp(IVec2::splat(-WORLD_LIMIT), IVec2::splat(WORLD_LIMIT)), 1)[0]
+        let [x, z] = point.map(|at| at.clamp(-WORLD_LIMIT, WORLD_LIMIT));
+        let voxel = VoxelPos::new(x, 0, z);
+        let known = self.answers.lock().get(&Question::Column(voxel.column()));
+        known.map_or_else(|| self.patch(IVec2::new(x, z), 1)[0], |spots| spots[Cell::of(voxel).row as usize])
     }
 
     /// The exact spots of a column, in the order of a mask's rows.

@@ -89,6 +89,7 @@ impl Land {
                     at: local(continent),
                     terrain,
                     grain: grain[index],
+                    spurs: crags[index],
                     step: step as f32,
                 })
             });

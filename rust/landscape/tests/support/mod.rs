@@ -1,31 +1,108 @@
-//! The default world without an engine.
+//! The default world without an engine. A test in Godot checks that `create_default` gives the same voxels.
 
+#![allow(dead_code, reason = "each test, example and benchmark uses a part")]
+
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+use strata_landscape::audit::generate;
+use strata_landscape::biomes::BiomeSettings;
 use strata_landscape::passes::*;
-use strata_landscape::{Land, LandSettings};
+use strata_landscape::{DEFAULT_HEIGHTS, Ground, Land, LandSettings};
 use strata_voxel::*;
 use strata_worldgen::{Pass, Pipeline};
 
+pub const YS: Range<i32> = DEFAULT_HEIGHTS.start * EDGE..DEFAULT_HEIGHTS.end * EDGE;
+
+/// The natural blocks of the default library, with its priorities.
 pub fn blocks() -> Arc<BlockTable> {
-    let levels = ["source", "falling", "7"].map(String::from).into();
-    let water = BlockType {
+    let rocks = "stone dirt grass sand gravel snow moss dry_grass sandstone red_sandstone coal_ore iron_ore gold_ore diamond_ore";
+    let plants = [
+        ("log birch_log spruce_log cactus", Opacity::Opaque, 0),
+        ("leaves birch_leaves spruce_leaves autumn_leaves blossom", Opacity::Cutout, -1),
+        ("tall_grass fern dry_tuft reeds poppy buttercup cornflower", Opacity::Cutout, -2),
+    ];
+    let plants = plants.into_iter().flat_map(|(names, opacity, priority)| {
+        names.split(' ').map(move |name| BlockType {
+            opacity,
+            priority,
+            is_vegetation: true,
+            ..BlockType::new(name)
+        })
+    });
+    let liquid = |name| BlockType {
         opacity: Opacity::Translucent,
-        is_water: true,
-        states: vec![BlockState { name: "level".into(), values: levels }],
-        ..BlockType::new("water")
+        is_water: name == "water",
+        states: vec![BlockState::new("level", &["source", "falling", "7"])],
+        ..BlockType::new(name)
     };
-    Arc::new(BlockTable::new([BlockType::new("stone"), water]).unwrap())
+    Arc::new(
+        BlockTable::new(
+            rocks.split(' ').map(BlockType::new).chain(plants).chain(["water", "lava"].map(liquid)),
+        )
+        .unwrap(),
+    )
 }
 
 pub fn land(seed: u64, continent_size: i32) -> Arc<Land> {
-    Arc::new(Land::new(seed, &LandSettings { continent_size, ..LandSettings::default() }, -64..384).unwrap())
+    Arc::new(Land::new(seed, &LandSettings { continent_size, ..LandSettings::default() }, YS).unwrap())
 }
 
+pub fn default_land(seed: u64) -> Arc<Land> {
+    land(seed, LandSettings::default().continent_size)
+}
+
+pub fn ground(seed: u64, land: &Arc<Land>) -> Ground {
+    Ground::new(seed, blocks(), Some(land.clone()))
+}
+
+pub fn default_passes(seed: u64, land: &Arc<Land>) -> Vec<Box<dyn Pass>> {
+    let (ground, biomes) = (ground(seed, land), BiomeSettings::default());
+    vec![
+        Box::new(Continents::new(land.clone(), &ground.blocks, &"stone".into(), &"water".into()).unwrap()),
+        Box::new(Biomes::new(&ground, &biomes).unwrap()),
+        Box::new(Caves::new(&ground, &CaveSettings::default()).unwrap()),
+        Box::new(Ores::new(&ground, &"stone".into(), &default_ores()).unwrap()),
+        Box::new(Vegetation::new(&ground, &biomes, 1.0).unwrap()),
+    ]
+}
+
+pub fn pipeline(seed: u64, passes: Vec<Box<dyn Pass>>) -> Arc<Pipeline> {
+    Arc::new(Pipeline::new(blocks(), seed, DEFAULT_HEIGHTS, passes).unwrap())
+}
+
+/// The default passes, and `more` after them.
 pub fn world(seed: u64, land: &Arc<Land>, more: Vec<Box<dyn Pass>>) -> Arc<Pipeline> {
-    let blocks = blocks();
-    let mut passes: Vec<Box<dyn Pass>> =
-        vec![Box::new(Continents::new(land.clone(), &blocks, &"stone".into(), &"water".into()).unwrap())];
-    passes.extend(more);
-    Arc::new(Pipeline::new(blocks, seed, -4..24, passes).unwrap())
+    pipeline(seed, default_passes(seed, land).into_iter().chain(more).collect())
+}
+
+/// A square of finished columns.
+pub struct Patch {
+    pub area: VoxelBox,
+    pub columns: BTreeMap<ColumnPos, SharedColumn>,
+}
+
+impl Patch {
+    pub fn of(pipeline: &Arc<Pipeline>, middle: ColumnPos, reach: i32) -> Self {
+        let (wanted, columns): (Vec<_>, _) = (middle.around(reach).collect(), Mutex::new(BTreeMap::new()));
+        generate(pipeline, &wanted, 2, |pos, column| drop(columns.lock().insert(pos, column))).unwrap();
+        let low = middle.offset(-reach, -reach).section(DEFAULT_HEIGHTS.start).area();
+        let high = middle.offset(reach, reach).section(DEFAULT_HEIGHTS.end - 1).area();
+        Self { area: low.union(high), columns: columns.into_inner() }
+    }
+
+    pub fn get(&self, voxel: VoxelPos) -> BlockId {
+        self.columns[&voxel.column()].section(voxel.section().0.y).get(Cell::of(voxel))
+    }
+
+    /// The voxels that hold a block.
+    pub fn find(&self, id: BlockId) -> Vec<VoxelPos> {
+        let holding = self
+            .area
+            .sections()
+            .filter(|pos| self.columns[&pos.column()].section(pos.0.y).ids().contains(&id));
+        holding.flat_map(|pos| pos.area().voxels()).filter(|&voxel| self.get(voxel) == id).collect()
+    }
 }

@@ -10,7 +10,7 @@ use strata_worldgen::*;
 pub const WATER: BlockId = 5;
 pub const LEAVES: BlockId = 7;
 
-/// Hills, lakes and forests with the settings of the default world, and `more` passes after them.
+/// Hills, lakes and forests, and `more` passes after them.
 fn landscape(more: Vec<Box<dyn Pass>>) -> Arc<Pipeline> {
     let mut types = ["stone", "dirt", "grass", "sand", "water", "log", "leaves"].map(BlockType::new);
     types[WATER as usize - 1].opacity = Opacity::Translucent;

@@ -12,8 +12,12 @@ use crate::workspace::{Workspace, cargo};
 use crate::{library, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
-const RUST_BENCHMARKS: [(&str, &str); 3] =
-    [("strata-world", "mesher"), ("strata-world", "generation"), ("strata-pages", "bake")];
+const RUST_BENCHMARKS: [(&str, &str); 4] = [
+    ("strata-landscape", "landscape"),
+    ("strata-world", "mesher"),
+    ("strata-world", "generation"),
+    ("strata-pages", "bake"),
+];
 
 pub fn run(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
     library::build(workspace)?;
