@@ -82,6 +82,17 @@ func test_real_columns_stand_in_for_a_sampler_and_are_cached_until_the_script_ch
 	check(DirAccess.get_files_at(CACHE).size() > 0)
 
 
+func test_far_heights_of_the_default_world_are_within_a_cell_of_real_ones() -> void:
+	var terrain := add_terrain(VoxelGeneratorMultipass.create_default())
+	for step: int in [4, 16, 64]:
+		var corner := Vector2i(-7, -8) * step * 9 + Vector2i.ONE * (step >> 1)
+		var far := terrain.sample_surface(corner, Vector2i(8, 8), step)
+		for index in 64:
+			var place := Vector2i(index & 7, index >> 3)
+			var real := terrain.sample_surface(corner + place * step, Vector2i.ONE)
+			check_near(far.get_pixelv(place).g, real.get_pixel(0, 0).g, step, str(place, step))
+
+
 func test_the_camera_and_untouched_fog_are_fitted() -> void:
 	var camera := Camera3D.new()
 	camera.environment = Environment.new()

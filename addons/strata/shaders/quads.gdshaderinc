@@ -110,9 +110,10 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 
 		float distance_in_voxels = length((modelview * vec4(position, 1.0)).xyz) / length(modelview[0].xyz);
 		vec2 outwards = 2.0 * result.corner - 1.0;
-		// The wall around a far tile must not poke through the next one.
-		outwards.x = is_far && axis != 1 ? -0.5 : outwards.x;
-		position += (along_u * outwards.x + along_v * outwards.y - 0.5 * result.normal) * STRATA_OVERLAP * distance_in_voxels;
+		vec3 growth = along_u * outwards.x + along_v * outwards.y - 0.5 * result.normal;
+		// The wall around a far tile must not show above the next one.
+		growth.y = is_far ? 0.0 : growth.y;
+		position += growth * STRATA_OVERLAP * distance_in_voxels;
 
 		if ((look_bits & 32) != 0) {
 			vec2 downhill = 0.5 * (lowering.yz + lowering.ww - lowering.xx - lowering.zy);

@@ -16,7 +16,7 @@ pub(crate) struct Grid {
 }
 
 /// A piece of wall that may go on along the next cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Run {
     span: Span,
     start: i32,
@@ -82,34 +82,31 @@ impl Grid {
     fn add_walls(&self, face: Face, slot: usize, quads: &mut Vec<Quad>) {
         let (across, along) = (face.axis() / 2, 1 - face.axis() / 2);
         let (strides, is_positive) = ([self.stride, 1], face as usize & 1);
-        let mut runs: Vec<Run> = Vec::new();
+        let mut runs = [Run::default(); 4];
         for (row, &plane) in
             self.lines[across][is_positive..][..self.lines[across].len() - 1].iter().enumerate()
         {
+            let mut has_runs = false;
             // The last line is that of the frame, which ends every run.
             for (index, &position) in self.lines[along].iter().enumerate() {
                 let at = (row + 1) * strides[across] + (index + 1) * strides[along];
-                let beside = if is_positive == 1 { at + strides[across] } else { at - strides[across] };
-                let mut pieces = uncovered(self.cells[at].0[slot], &self.cells[beside]);
-                runs.retain(|&Run { span, start }| {
-                    let goes_on =
-                        pieces.iter_mut().find(|piece| **piece == span).map(std::mem::take).is_some();
-                    if !goes_on {
+                let beside =
+                    &self.cells[if is_positive == 1 { at + strides[across] } else { at - strides[across] }];
+                let (own, level) = (self.cells[at].0[slot], beside.0[slot]);
+                let may_show = !own.is_empty() & ((own.top > level.top) | (own.bottom < level.bottom));
+                if !(std::mem::replace(&mut has_runs, may_show) | may_show) {
+                    continue;
+                }
+                let pieces = if may_show { uncovered(own, beside) } else { [Span::default(); 4] };
+                for (run, piece) in runs.iter_mut().zip(pieces).filter(|(run, piece)| run.span != *piece) {
+                    let Run { span, start } = std::mem::replace(run, Run { span: piece, start: position });
+                    if !span.is_empty() {
                         let [x, z] = if across == 0 { [plane, start] } else { [start, plane] };
-                        let (corner, size) = (
-                            IVec3::new(x, span.bottom.into(), z),
-                            [i32::from(span.top) - i32::from(span.bottom), position - start],
-                        );
+                        let size = [i32::from(span.top) - i32::from(span.bottom), position - start];
+                        let corner = IVec3::new(x, span.bottom.into(), z);
                         quads.push(FarFace { corner, face, size, block: span.block }.into());
                     }
-                    goes_on
-                });
-                runs.extend(
-                    pieces
-                        .into_iter()
-                        .filter(|piece| !piece.is_empty())
-                        .map(|span| Run { span, start: position }),
-                );
+                }
             }
         }
     }
@@ -119,10 +116,13 @@ impl Grid {
 #[inline(always)]
 fn uncovered(mut span: Span, beside: &Cell) -> [Span; 4] {
     let mut pieces = [Span::default(); 4];
-    for (piece, other) in pieces.iter_mut().zip(beside.0).filter(|(_, other)| !other.is_empty()) {
-        *piece = Span { top: span.top.min(other.bottom), ..span };
-        span.bottom = span.bottom.max(other.top);
+    let or_none = |piece: Span| if piece.is_empty() { Span::default() } else { piece };
+    for (piece, other) in pieces.iter_mut().zip(beside.0) {
+        if !other.is_empty() {
+            *piece = or_none(Span { top: span.top.min(other.bottom), ..span });
+            span.bottom = span.bottom.max(other.top);
+        }
     }
-    pieces[3] = span;
+    pieces[3] = or_none(span);
     pieces
 }

@@ -339,4 +339,8 @@ impl Pass for EmptySlot {
     fn generate(&self, _: &mut Canvas) -> Result<(), PassError> {
         Ok(())
     }
+
+    fn far_sampler(&self) -> Option<&dyn strata_worldgen::FarSampler> {
+        Some(&strata_worldgen::UnseenFromAfar)
+    }
 }

@@ -1,6 +1,6 @@
 //! Carries the horizon from the world's workers into the renderer, within the room that the pool has.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use strata_horizon::{Horizon, Sight};
 use strata_voxel::VoxelBox;
@@ -9,7 +9,7 @@ use strata_world::World;
 use crate::render::Renderer;
 
 /// About what it takes to show one.
-const TIME_PER_TILE: Duration = Duration::from_micros(200);
+const TIME_PER_TILE: Duration = Duration::from_micros(100);
 /// Cells that take real columns to make are this much larger.
 const WITHOUT_SAMPLERS: f32 = 2.0;
 /// The horizon leaves this share of the pool free for real columns.
@@ -17,6 +17,8 @@ const RESERVE: usize = 8;
 
 pub struct Far {
     pub horizon: Horizon,
+    /// A running average of what [`Self::receive`] takes, which the rest of a frame must leave room for.
+    pub usual_time: Duration,
     epoch: Option<u64>,
     sights: Vec<Sight>,
     /// Multiplies the sights' angles. `None` while no tiles can be made.
@@ -25,7 +27,13 @@ pub struct Far {
 
 impl Far {
     pub fn new() -> Self {
-        Self { horizon: Horizon::new(VoxelBox::default()), epoch: None, sights: Vec::new(), scale: None }
+        Self {
+            horizon: Horizon::new(VoxelBox::default()),
+            usual_time: Duration::ZERO,
+            epoch: None,
+            sights: Vec::new(),
+            scale: None,
+        }
     }
 
     pub fn look(&mut self, sights: Vec<Sight>) {
@@ -49,7 +57,7 @@ impl Far {
 
     /// Must follow the frame's events, so that tiles give way to real columns in the frame in which those appear.
     pub fn receive(&mut self, world: &World, renderer: &mut Renderer, budget: Duration) {
-        let news = world.take_far_news();
+        let (start, news) = (Instant::now(), world.take_far_news());
         if self.epoch.replace(news.epoch) != Some(news.epoch) {
             self.horizon = Horizon::new(news.bounds);
             renderer.clear_far();
@@ -72,5 +80,6 @@ impl Far {
             world.want_tiles(wanted);
         }
         renderer.draw_far(self.horizon.take_changes());
+        self.usual_time = (self.usual_time + start.elapsed()) / 2;
     }
 }

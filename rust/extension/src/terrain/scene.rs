@@ -58,7 +58,10 @@ impl Scene {
                 }
                 notice => notices.push(notice),
             }
-            if can_wait && Instant::now() + self.renderer.flush_estimate() >= deadline {
+            if can_wait
+                && Instant::now() + self.renderer.flush_estimate() + self.far.usual_time.min(budget / 2)
+                    >= deadline
+            {
                 break;
             }
         }
