@@ -1,4 +1,5 @@
-// Unpacks the quads of a terrain page. docs/architecture.md specifies them.
+// Unpacks the quads of a terrain page. docs/architecture.md specifies them. The extension's `terrain.glsl` must put
+// whole faces in the same places.
 
 // The terrain sets these.
 uniform highp usampler2DArray strata_pages : filter_nearest;

@@ -107,9 +107,9 @@ func _measure_view(view: String, contender: String) -> Dictionary:
 	var count := clampi(
 		int(1000.0 * MEASURED_SECONDS / frame_ms), MEASURED_FRAMES.x, MEASURED_FRAMES.y
 	)
-	var cpu_ms := _cpu_ms()
+	var cpu_ms := cpu_time_ms()
 	frame_ms = await _frames(count)
-	cpu_ms = (_cpu_ms() - cpu_ms) / count
+	cpu_ms = (cpu_time_ms() - cpu_ms) / count
 	var triangles := Performance.get_monitor(Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME)
 	if contender == "MultiMeshInstance3D":
 		# The engine counts one instance of a MultiMesh whose mesh has levels of detail.
@@ -147,8 +147,8 @@ func _frames(count: int) -> float:
 ## The engine compiles them in the background, long after it has asked for them.
 func _let_pipelines_compile() -> void:
 	var earlier := -INF
-	while _cpu_ms() - earlier > 10.0:
-		earlier = _cpu_ms()
+	while cpu_time_ms() - earlier > 10.0:
+		earlier = cpu_time_ms()
 		OS.delay_msec(200)
 
 
@@ -158,7 +158,7 @@ func _video_mib() -> float:
 
 
 ## Of the engine's and Strata's threads, and not the driver's. Only Linux tells.
-func _cpu_ms() -> float:
+static func cpu_time_ms() -> float:
 	# A running thread's time is brought up to date when it sleeps.
 	OS.delay_usec(1)
 	var total := 0.0
@@ -172,5 +172,5 @@ func _cpu_ms() -> float:
 	return total
 
 
-func _first_line(path: String) -> String:
+static func _first_line(path: String) -> String:
 	return FileAccess.open(path, FileAccess.READ).get_line()

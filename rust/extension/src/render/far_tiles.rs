@@ -24,12 +24,14 @@ impl FarTiles {
         store: &mut PageStore,
         settings: &DrawSettings,
         material: Rid,
+        terrain: u16,
     ) {
         // All are freed first, so that a swap needs room only for the difference.
         let lists: Vec<_> = changes.iter().map(|(id, _)| self.remove(*id, store)).collect();
         for ((id, mesh), list) in changes.into_iter().zip(lists) {
             let Some(mesh) = mesh.filter(|mesh| !mesh.quads.is_empty()) else { continue };
             let pages = store.write_all(&mesh.quads);
+            store.occluders.add(terrain, &pages, mesh.corner, mesh.bounds);
             let mut list = list.unwrap_or_else(|| {
                 let list = PageList::new(mesh.corner, store.mesh);
                 list.configure(settings, material, false);

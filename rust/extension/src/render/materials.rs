@@ -6,7 +6,7 @@ use strata_voxel::BlockTable;
 
 use super::adaptation::{PAGES_UNIFORM, adapted, obstacle, shader_of};
 use super::block_textures::BlockTextures;
-use super::mirror::{LIGHT_UNIFORM, Mirror};
+use super::mirror::{DrawnShader, LIGHT_UNIFORM, Mirror};
 use crate::errors::Report;
 
 const SHADERS: [&str; 3] = [
@@ -61,6 +61,10 @@ impl Materials {
     /// Invalid for the quads of an earlier library, which are about to go.
     pub fn rid(&self, material: u16) -> Rid {
         self.0.get(usize::from(material)).map_or(Rid::Invalid, |mirror| mirror.rid)
+    }
+
+    pub fn drawn_shader(&self, material: u16) -> DrawnShader {
+        self.0[usize::from(material)].drawn.clone()
     }
 
     /// The linear colour of block light, and the minimum light.

@@ -3,10 +3,12 @@
 //! Reading from the `RenderingServer` waits for a separate render thread, so the main thread does it only when
 //! a shader changes.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
+use parking_lot::Mutex;
 
 /// Uniforms with this prefix that are textures belong to Strata, and are not copied. Nor is the other one.
 const OWN_PREFIX: &str = "strata_";
@@ -14,9 +16,27 @@ pub const LIGHT_UNIFORM: &str = "strata_terrain_light";
 /// The engine does not tell how long an array of samplers is.
 const MAX_DEFAULT_TEXTURES: i32 = 256;
 
+/// The shader that a mirror draws with now, and a verdict on it that is kept until its code changes.
+#[derive(Clone)]
+pub struct DrawnShader(Arc<Mutex<(Rid, Option<bool>)>>);
+
+impl Default for DrawnShader {
+    fn default() -> Self {
+        Self(Arc::new(Mutex::new((Rid::Invalid, None))))
+    }
+}
+
+impl DrawnShader {
+    pub fn verdict(&self, judge: fn(Rid) -> bool) -> bool {
+        let (shader, verdict) = &mut *self.0.lock();
+        *verdict.get_or_insert_with(|| judge(*shader))
+    }
+}
+
 pub struct Mirror {
     pub source: Gd<Material>,
     pub rid: Rid,
+    pub drawn: DrawnShader,
     /// Valid only if the code was rewritten.
     own_shader: Rid,
     followed: Option<(Rid, GString)>,
@@ -33,18 +53,20 @@ impl Mirror {
     pub fn new(source: Gd<Material>) -> Self {
         let rid = RenderingServer::singleton().material_create();
         let (followed, watch, copier, arrays) = Default::default();
-        Self { source, rid, own_shader: Rid::Invalid, followed, watch, copier, arrays, priority: 0 }
+        let drawn = DrawnShader::default();
+        Self { source, rid, drawn, own_shader: Rid::Invalid, followed, watch, copier, arrays, priority: 0 }
     }
 
     /// Uses the source's shader, or what `rewrite` makes of its code. Does nothing while that is unchanged.
     pub fn follow_shader(&mut self, shader: Rid, rewrite: impl FnOnce(&GString) -> Option<String>) {
         let is_same = self.followed.as_ref().is_some_and(|(followed, _)| *followed == shader);
         if !is_same {
-            self.watch = self.shader_material().and_then(|material| material.get_shader()).map(Watch::new);
+            let resource = self.shader_material().and_then(|material| material.get_shader());
+            self.watch = resource.map(|resource| Watch::new(resource, self.drawn.clone()));
         } else if !self.watch.as_ref().is_some_and(Watch::take_change) {
             return;
         }
-        let mut server = RenderingServer::singleton();
+        let server = RenderingServer::singleton();
         let code = if shader.is_valid() { server.shader_get_code(shader) } else { GString::new() };
         let is_own = |(name, kind): &(StringName, VariantType)| {
             (name.begins_with(OWN_PREFIX) && *kind == VariantType::OBJECT) || *name == LIGHT_UNIFORM
@@ -53,7 +75,7 @@ impl Mirror {
         if self.followed != Some((shader, code.clone())) {
             match rewrite(&code) {
                 Some(rewritten) => self.set_code(&rewritten),
-                None => server.material_set_shader(self.rid, shader),
+                None => self.draw_with(shader),
             }
             self.followed = Some((shader, code));
         }
@@ -71,7 +93,12 @@ impl Mirror {
             self.own_shader = server.shader_create();
         }
         server.shader_set_code(self.own_shader, code);
-        server.material_set_shader(self.rid, self.own_shader);
+        self.draw_with(self.own_shader);
+    }
+
+    fn draw_with(&self, shader: Rid) {
+        RenderingServer::singleton().material_set_shader(self.rid, shader);
+        *self.drawn.0.lock() = (shader, None);
     }
 
     /// Of the rewritten code, which has none if it did not compile.
@@ -176,6 +203,7 @@ struct Watch {
 #[class(tool, init, internal, rename = StrataChangeFlag, base = RefCounted)]
 struct ChangeFlag {
     is_raised: AtomicBool,
+    drawn: DrawnShader,
 }
 
 #[godot_api]
@@ -183,12 +211,14 @@ impl ChangeFlag {
     #[func]
     fn raise(&self) {
         self.is_raised.store(true, Ordering::Relaxed);
+        // A shader that is not rewritten draws with its new code at once.
+        self.drawn.0.lock().1 = None;
     }
 }
 
 impl Watch {
-    fn new(mut shader: Gd<Shader>) -> Self {
-        let flag = ChangeFlag::new_gd();
+    fn new(mut shader: Gd<Shader>, drawn: DrawnShader) -> Self {
+        let flag = Gd::from_object(ChangeFlag { is_raised: AtomicBool::new(false), drawn });
         shader.connect("changed", &flag.callable("raise"));
         Self { shader, flag }
     }

@@ -20,6 +20,14 @@ pub struct Pages {
     pub quads: usize,
 }
 
+impl Pages {
+    /// Each page, and how many quads it has.
+    pub fn with_quads(&self) -> impl Iterator<Item = (Page, usize)> {
+        let quads = |index: usize| (self.quads - index * QUADS_PER_PAGE).min(QUADS_PER_PAGE);
+        self.pages.iter().enumerate().map(move |(index, &page)| (page, quads(index)))
+    }
+}
+
 pub struct PageList {
     multimesh: Rid,
     instance: Rid,
@@ -66,9 +74,9 @@ impl PageList {
         let mut instances = bytemuck::cast_slice_mut::<_, Instance>(buffer.as_mut_slice()).iter_mut();
         for (offset, run) in runs {
             let [x, y, z] = offset.as_vec3().to_array();
-            for ((index, &page), instance) in run.pages.iter().enumerate().zip(&mut instances) {
+            for ((page, quads), instance) in run.with_quads().zip(&mut instances) {
                 let [texel, row, layer] = store.texture.address(page);
-                let quads = (run.quads - index * QUADS_PER_PAGE).min(QUADS_PER_PAGE) as f32;
+                let quads = quads as f32;
                 *instance = [1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, y, 0.0, 0.0, 1.0, z, texel, row, layer, quads];
             }
         }

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use strata_mesher::Quad;
 use strata_pages::PagePool;
 
+use super::occluders::Occluders;
 use super::page_list::Pages;
 use super::page_texture::{PageTexture, add_placeholder_surface};
 use crate::project_settings::TERRAIN_POOL_MIB;
@@ -16,6 +17,7 @@ use crate::project_settings::TERRAIN_POOL_MIB;
 pub const QUADS_PER_PAGE: usize = 32;
 pub const PAGE_BYTES: usize = QUADS_PER_PAGE * size_of::<Quad>();
 
+/// `cull_terrain.glsl` has the same number.
 const PAGES_PER_ROW: usize = 32;
 
 thread_local!(static SHARED: RefCell<Weak<RefCell<PageStore>>> = const { RefCell::new(Weak::new()) });
@@ -24,6 +26,7 @@ pub struct PageStore {
     pub pool: PagePool,
     pub texture: PageTexture,
     pub mesh: Rid,
+    pub occluders: Occluders,
 }
 
 impl PageStore {
@@ -38,9 +41,19 @@ impl PageStore {
         })
     }
 
+    /// If any terrain uses it.
+    pub fn existing() -> Option<Rc<RefCell<Self>>> {
+        SHARED.with_borrow(Weak::upgrade)
+    }
+
     fn new(pool_bytes: usize) -> Self {
         let texture = PageTexture::new(pool_bytes, PAGE_BYTES, PAGES_PER_ROW);
-        Self { pool: PagePool::new(texture.layer_count, texture.pages_per_layer), texture, mesh: page_mesh() }
+        Self {
+            pool: PagePool::new(texture.layer_count, texture.pages_per_layer),
+            occluders: Occluders::new(&texture),
+            texture,
+            mesh: page_mesh(),
+        }
     }
 
     /// As many as the pool has room for.
@@ -53,7 +66,10 @@ impl PageStore {
     }
 
     pub fn free(&mut self, pages: &Pages) {
-        pages.pages.iter().for_each(|&page| self.pool.free(page));
+        for &page in &pages.pages {
+            self.pool.free(page);
+            self.occluders.remove(page);
+        }
     }
 }
 
@@ -69,9 +85,12 @@ fn page_mesh() -> Rid {
         [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| Vector3::new(u, v, quad as f32))
     };
     let vertices: PackedVector3Array = (0..QUADS_PER_PAGE).flat_map(corners).collect();
-    let indices: PackedInt32Array =
-        (0..QUADS_PER_PAGE as i32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|at| 4 * quad + at)).collect();
     let mesh = RenderingServer::singleton().mesh_create();
-    add_placeholder_surface(mesh, PrimitiveType::TRIANGLES, &vertices, Some(indices));
+    add_placeholder_surface(mesh, PrimitiveType::TRIANGLES, &vertices, Some(quad_indices().collect()));
     mesh
+}
+
+/// The triangles of a page whose quads have four vertices each.
+pub fn quad_indices() -> impl Iterator<Item = i32> {
+    (0..QUADS_PER_PAGE as i32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|at| 4 * quad + at))
 }

@@ -20,8 +20,9 @@ use crate::blocks::VoxelBlockLibrary;
 use crate::errors::Report;
 use crate::terrain::Placement;
 
-/// That of opaque blocks. From afar, even water and leaves are opaque.
-const FAR_MATERIAL: u16 = 0;
+const OPAQUE_MATERIAL: u16 = 0;
+/// From afar, even water and leaves are opaque.
+const FAR_MATERIAL: u16 = OPAQUE_MATERIAL;
 
 /// What all of a terrain's instances have in common.
 #[derive(Clone, PartialEq)]
@@ -60,6 +61,8 @@ pub struct Renderer {
     /// The materials of translucent blocks.
     sorted_materials: FxHashSet<u16>,
     store: Rc<RefCell<PageStore>>,
+    /// Among the store's occluders.
+    number: u16,
     /// The height and the material of each run of pages in a column.
     columns: FxHashMap<ColumnPos, Vec<(i32, u16)>>,
     changed_regions: FxHashSet<RegionKey>,
@@ -75,6 +78,7 @@ impl Renderer {
             Default::default();
         let blocks = Arc::default();
         let (materials, store) = (Materials::new(&settings.overrides, &blocks), PageStore::shared());
+        let number = store.borrow_mut().occluders.add_terrain();
         Self {
             regions,
             far: FarTiles::default(),
@@ -84,6 +88,7 @@ impl Renderer {
             blocks,
             sorted_materials: FxHashSet::default(),
             store,
+            number,
             columns,
             changed_regions,
             upload_time_per_region,
@@ -131,6 +136,8 @@ impl Renderer {
         });
         if let Some(textures) = &self.textures {
             self.materials.bind(self.store.borrow().texture.rid, textures);
+            let shader = self.materials.drawn_shader(OPAQUE_MATERIAL);
+            self.store.borrow_mut().occluders.configure(self.number, &self.settings, shader);
         }
         self.materials.set_light(self.settings.light);
         for (&(_, material), region) in &self.regions {
@@ -165,6 +172,9 @@ impl Renderer {
         let mut store = self.store.borrow_mut();
         for &(material, ref quads) in &mesh.0 {
             let pages = store.write_all(quads);
+            if material == OPAQUE_MATERIAL {
+                store.occluders.add(self.number, &pages, pos.corner(), pos.area().moved(-pos.corner().0));
+            }
             self.statistics.quads += pages.quads;
             self.statistics.page_bytes += pages.pages.len() * PAGE_BYTES;
             let key = (Region::key(pos.column()), material);
@@ -221,6 +231,7 @@ impl Renderer {
             &mut self.store.borrow_mut(),
             &self.settings,
             self.materials.rid(FAR_MATERIAL),
+            self.number,
         );
     }
 
@@ -259,5 +270,6 @@ impl Drop for Renderer {
         let sections = self.regions.values().flat_map(|region| region.sections.values());
         sections.for_each(|pages| self.store.borrow_mut().free(pages));
         self.clear_far();
+        self.store.borrow_mut().occluders.terrains.remove(&self.number);
     }
 }

@@ -15,4 +15,5 @@ mod rewrite;
 mod server;
 mod stage;
 mod system;
+mod terrain;
 mod views;

@@ -36,6 +36,10 @@ const STAND_INS: [(&str, &str); 4] = [
 const VARYINGS: [(&str, &str, &str); 2] =
     [("mat4", "strata_model", "MODEL_MATRIX"), ("vec3", "strata_origin", "MODEL_MATRIX[3].xyz")];
 
+/// How `STRATA_VERTEX` in `terrain.gdshaderinc` begins.
+const UNPACKING: &str =
+    r"^\s*StrataVertex strata_vertex = strata_unpack\([^;]*;\s*VERTEX = strata_vertex\.position;";
+
 bitflags::bitflags! {
     /// What a material allows. `cull.glsl` has the same bits.
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +102,14 @@ impl Shader {
         }
         let (head, before) = before.split_once(';').unwrap_or_default();
         format!("{head};{declarations}{before}void vertex() {{{prologue}{body}{epilogue}}}{after}")
+    }
+
+    /// Whether it begins with `STRATA_VERTEX`, and then leaves the quads in place and without gaps.
+    pub fn draws_solid_terrain(mut self) -> bool {
+        let unpacking = regex(UNPACKING);
+        let Some(found) = unpacking.find(&self.0.body) else { return false };
+        self.0.body = self.0.body[found.end()..].into();
+        self.culling().contains(Culling::OCCLUDES)
     }
 
     /// Errs towards drawing too much.

@@ -8,7 +8,7 @@ use crate::project_settings::MESH_POOL_MIB;
 #[derive(GodotClass)]
 #[class(init, singleton)]
 pub struct StreamedMeshServer {
-    /// Leaves out pages that other streamed meshes hide. It changes no pixel.
+    /// Leaves out pages that terrain or other streamed meshes hide. It changes no pixel.
     #[var]
     #[init(val = true)]
     pub occlusion_culling: bool,

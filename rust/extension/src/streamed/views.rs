@@ -25,7 +25,9 @@ pub struct ViewRecord {
     pub clip_from_eye: Mat4,
     pub eye: Vec3,
     flags: u32,
-    forward: Vec4,
+    forward: Vec3,
+    /// The render layers that it sees.
+    layers: u32,
     /// The first is what the viewport asks for. The others are tried in turn if the draw lists overflow.
     error_scales: [f32; 4],
 }
@@ -78,7 +80,7 @@ impl Views {
     /// How far the eyes have moved since `earlier`: without end if a camera came, went, swung round or zoomed.
     pub fn stride_from(&self, earlier: &Self) -> f32 {
         let stride = |(now, then): (&ViewRecord, &ViewRecord)| {
-            let is_alike = now.forward.truncate().dot(then.forward.truncate()) > 0.9
+            let is_alike = now.forward.dot(then.forward) > 0.9
                 && (0.8..1.25).contains(&(now.error_scales[0] / then.error_scales[0]));
             if is_alike { now.eye.distance(then.eye) } else { f32::INFINITY }
         };
@@ -124,7 +126,8 @@ impl Views {
             eye,
             error_scales: [threshold.max(1e-6), lowered, 4.0 * lowered, 1e30]
                 .map(|error| pixel_scale / error),
-            forward: forward.extend(0.0),
+            forward,
+            layers: camera.get_cull_mask(),
             flags: if projection.w_axis.w == 0.0 { 0 } else { ORTHOGRAPHIC }
                 | if is_stereo { ALL_AROUND } else { 0 },
         };
@@ -146,7 +149,7 @@ impl Views {
             for camera in &self.cameras {
                 let mut planes = camera.planes;
                 if camera.has_one_eye() && reach > 0.0 {
-                    planes[5].w = planes[5].w.min(reach + camera.forward.truncate().dot(camera.eye));
+                    planes[5].w = planes[5].w.min(reach + camera.forward.dot(camera.eye));
                 }
                 // A caster outside a plane matters if the light carries its shadow in. The margin is for soft edges.
                 let widened = |plane: Vec4| {

@@ -8,6 +8,21 @@ struct Instance {
 	float margin;
 };
 
+struct Terrain {
+	Instance instance;
+	ivec3 origin;
+	uint layers;
+};
+
+// A terrain page that is to be drawn. Only the shaders know this one.
+struct ChosenPage {
+	// From the eye.
+	vec3 corner;
+	uint terrain;
+	ivec3 address;
+	uint quads;
+};
+
 const uint INSTANCE_SHOWN = 1u;
 const uint INSTANCE_CASTS = 2u;
 const uint INSTANCE_MIRRORED = 4u;

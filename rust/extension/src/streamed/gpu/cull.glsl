@@ -29,6 +29,7 @@ struct View {
 	vec3 eye;
 	uint flags;
 	vec3 forward;
+	uint layers;
 	// One for each attempt.
 	vec4 error_scales;
 };
@@ -110,6 +111,9 @@ layout(push_constant, std430) uniform Constants {
 	// The attempt, the camera or the pyramid's level, as the pass needs.
 	uint step;
 	uint has_depth;
+	uint terrain_page_count;
+	uint terrain_pages_per_layer;
+	uvec2 padding;
 };
 
 #define FOR_EACH(index, count) \
@@ -323,7 +327,8 @@ void reduce_depth() {
 	}
 }
 
-bool is_occluded(uint view, vec4 sphere) {
+// The extent is the sphere's lowest and highest place in the picture, from 0 to 1. Fails if it reaches the near plane.
+bool project(uint view, vec4 sphere, out vec4 extent, out float nearest_depth) {
 	mat4 clip = views[view].clip_from_eye;
 	vec3 centre = sphere.xyz - views[view].eye;
 	vec4 nearest = clip * vec4(centre - views[view].forward * sphere.w * 1.001, 1.0);
@@ -335,10 +340,21 @@ bool is_occluded(uint view, vec4 sphere) {
 	vec3 middle = (clip * vec4(centre, 1.0)).xyw;
 	vec3 reach = sphere.w * vec3(length(rows[0]), length(rows[1]), length(rows[2]));
 	vec2 low = middle.xy - reach.xy, high = middle.xy + reach.xy, ws = vec2(nearest.w, middle.z + reach.z);
+	extent = 0.5 + 0.5 * vec4(min(low / ws.x, low / ws.y), max(high / ws.x, high / ws.y));
+	nearest_depth = nearest.z / nearest.w;
+	return true;
+}
+
+bool is_occluded(uint view, vec4 sphere) {
+	vec4 extent;
+	float nearest_depth;
+	if (!project(view, sphere, extent, nearest_depth)) {
+		return false;
+	}
 	vec2 pixels = vec2(textureSize(depth, 0));
 	// A pixel more on each side allows for rounding.
-	ivec2 first = ivec2(clamp((0.5 + 0.5 * min(low / ws.x, low / ws.y)) * pixels - 1.0, vec2(0.0), pixels - 1.0));
-	ivec2 last = ivec2(clamp((0.5 + 0.5 * max(high / ws.x, high / ws.y)) * pixels + 1.0, vec2(0.0), pixels - 1.0));
+	ivec2 first = ivec2(clamp(extent.xy * pixels - 1.0, vec2(0.0), pixels - 1.0));
+	ivec2 last = ivec2(clamp(extent.zw * pixels + 1.0, vec2(0.0), pixels - 1.0));
 	int level = max(findMSB(max(last.x - first.x, last.y - first.y)) - 2, 0);
 	int start = level_start(level), width = level_size(level).x;
 	float furthest = 1.0;
@@ -347,7 +363,7 @@ bool is_occluded(uint view, vec4 sphere) {
 			furthest = min(furthest, pyramid[start + y * width + x]);
 		}
 	}
-	return nearest.z / nearest.w * 1.00001 < furthest;
+	return nearest_depth * 1.00001 < furthest;
 }
 
 void test_occlusion() {
@@ -426,6 +442,11 @@ void write_lists() {
 	}
 }
 
+// In `cull_terrain.glsl`.
+void survey_meshes();
+void choose_terrain();
+void weigh_terrain();
+
 // In the order of `Pass` in Rust.
 void main() {
 	if (PASS <= 1 && step > 0u && !overflowed(step - 1u)) {
@@ -435,10 +456,13 @@ void main() {
 		case 0: choose_instances(); break;
 		case 1: choose_pages(); break;
 		case 2: gather_occluders(); break;
-		case 3: reduce_depth(); break;
-		case 4: test_occlusion(); break;
-		case 5: rank(); break;
-		case 6: write_commands(); break;
-		case 7: write_lists(); break;
+		case 3: survey_meshes(); break;
+		case 4: choose_terrain(); break;
+		case 5: weigh_terrain(); break;
+		case 6: reduce_depth(); break;
+		case 7: test_occlusion(); break;
+		case 8: rank(); break;
+		case 9: write_commands(); break;
+		case 10: write_lists(); break;
 	}
 }

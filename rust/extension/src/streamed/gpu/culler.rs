@@ -11,6 +11,7 @@ use strata_pages::PageRecord;
 use super::depth::{Depth, level_texels};
 use super::device::{Buffer, Owned, UniformSet, device};
 use super::programs::{Pass, Programs};
+use super::terrain::{PageTable, TerrainBuffers};
 use super::{Frame, Lists, StageFrame};
 use crate::errors::Report;
 use crate::streamed::materials::MAX_MATERIALS;
@@ -36,6 +37,9 @@ struct Constants {
     material_count: u32,
     step: u32,
     has_depth: u32,
+    terrain_page_count: u32,
+    terrain_pages_per_layer: u32,
+    padding: [u32; 2],
 }
 
 /// What all stages use.
@@ -48,6 +52,7 @@ struct Shared {
     records: Buffer,
     order: Buffer,
     feedback: Buffer,
+    terrain_pages: PageTable,
 }
 
 pub struct Culler {
@@ -71,6 +76,7 @@ impl Culler {
             records: Buffer::new(slots * size_of::<PageRecord>()),
             order: Buffer::new(slots * size_of::<u32>()),
             feedback: Buffer::new((2 + slots) * size_of::<u32>()),
+            terrain_pages: PageTable::new(),
         };
         Some(Self { stages: FxHashMap::default(), no_depth, shared })
     }
@@ -83,12 +89,14 @@ impl Culler {
             shared.surfaces.write(0, &tables.surfaces);
             shared.order.write(0, order);
         }
+        frame.terrain_pages.iter().for_each(|pages| shared.terrain_pages.update(pages));
         shared.feedback.clear();
         self.stages.retain(|&scenario, _| frame.stages.iter().any(|stage| stage.scenario == scenario));
         let no_depth = self.no_depth.uniform_set(&shared.programs);
         for stage in &frame.stages {
             let buffers = self.stages.entry(stage.scenario).or_insert_with(|| StageBuffers::new(stage.lists));
             buffers.update(stage);
+            buffers.terrain.update(&stage.terrains, &shared.terrain_pages);
             buffers.cull(stage, shared, no_depth, frame.culls_occluded);
         }
         if let Some(request) = frame.feedback_request {
@@ -126,6 +134,7 @@ impl Outputs {
 struct StageBuffers {
     cull_set: UniformSet,
     occluder_set: UniformSet,
+    terrain: TerrainBuffers,
     /// For each camera that has occlusion culling.
     depths: Vec<Option<Depth>>,
     outputs: Outputs,
@@ -141,6 +150,7 @@ impl StageBuffers {
         Self {
             cull_set: UniformSet::default(),
             occluder_set: UniformSet::default(),
+            terrain: TerrainBuffers::new(),
             depths: Vec::new(),
             outputs: Outputs::new(lists),
             instances: Buffer::new(0),
@@ -175,6 +185,8 @@ impl StageBuffers {
                 capacity: lists.capacity as u32,
                 pages_per_layer: shared.pages_per_layer.into(),
                 material_count: lists.materials as u32,
+                terrain_page_count: shared.terrain_pages.page_count() as u32,
+                terrain_pages_per_layer: shared.terrain_pages.pages_per_layer.into(),
                 ..Constants::zeroed()
             },
         };
@@ -195,7 +207,14 @@ impl StageBuffers {
                     .take()
                     .filter(|depth| depth.size == size)
                     .unwrap_or_else(|| Depth::new(size));
-                self.draw_occluders(shared, &depth, camera);
+                let has_terrain = !stage.terrains.is_empty();
+                if has_terrain {
+                    self.terrain.survey.clear();
+                    recorder.dispatch(Pass::SurveyMeshes, index, lists.capacity);
+                    recorder.dispatch(Pass::ChooseTerrain, index, shared.terrain_pages.page_count());
+                    recorder.dispatch(Pass::WeighTerrain, index, 1);
+                }
+                self.draw_occluders(shared, &depth, camera, has_terrain);
                 (recorder.sets[1], recorder.constants.has_depth) = (depth.uniform_set(&shared.programs), 1);
                 level_texels(size)
                     .enumerate()
@@ -218,15 +237,17 @@ impl StageBuffers {
         let scratch =
             [&shared.feedback, &self.counters, tasks, candidates, &self.history, &self.occluder_command];
         let outputs = [commands[0].0, instances[0], commands[1].0, instances[1]];
-        let buffers = [&inputs.map(Buffer::rid)[..], &scratch.map(Buffer::rid), &outputs].concat();
+        let TerrainBuffers { terrains, survey, chosen, .. } = &self.terrain;
+        let terrain = [terrains, &shared.terrain_pages.buffer, survey, chosen].map(Buffer::rid);
+        let buffers = [&inputs.map(Buffer::rid)[..], &scratch.map(Buffer::rid), &outputs, &terrain].concat();
         self.cull_set.get(shared.programs.cull.0, 0, &buffers, None)
     }
 
-    fn draw_occluders(&mut self, shared: &Shared, depth: &Depth, camera: &ViewRecord) {
+    fn draw_occluders(&mut self, shared: &Shared, depth: &Depth, camera: &ViewRecord, has_terrain: bool) {
         let Shared { programs, page_texture, pages_per_layer, .. } = shared;
         let buffers = [self.instances.rid(), self.outputs.tasks.rid()];
         let set = self.occluder_set.get(
-            programs.occluders.0,
+            programs.occluders.shader.0,
             0,
             &buffers,
             Some([programs.sampler.0, *page_texture]),
@@ -241,10 +262,11 @@ impl StageBuffers {
             .draw_flags(DrawFlags::CLEAR_DEPTH)
             .clear_depth_value(0.0)
             .done();
-        device.draw_list_bind_render_pipeline(list, programs.occluder_pipeline);
-        device.draw_list_bind_uniform_set(list, set, 0);
-        device.draw_list_set_push_constant(list, &constants[..].into(), constants.len() as u32);
+        programs.occluders.bind(list, set, &constants);
         device.draw_list_draw_indirect(list, false, self.occluder_command.rid());
+        if has_terrain {
+            self.terrain.draw(list, programs, &shared.terrain_pages, &constants);
+        }
         device.draw_list_end();
     }
 }

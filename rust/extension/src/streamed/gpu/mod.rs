@@ -5,6 +5,7 @@ mod culler;
 mod depth;
 mod device;
 mod programs;
+mod terrain;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use super::batch::{Batch, List};
 use super::catalogue::Tables;
 use super::materials::Materials;
 use super::stage::{InstanceRecord, RUN, Stage};
+use super::terrain::{TerrainPages, TerrainRecord, terrains_in};
 use super::views::Views;
 use crate::project_settings::MESH_DRAW_PAGES;
 use crate::render::PageTexture;
@@ -52,6 +54,7 @@ struct Frame {
     /// With the order of the pages, if either has changed.
     tables: Option<(Arc<Tables>, Vec<u32>)>,
     stages: Vec<StageFrame>,
+    terrain_pages: Option<TerrainPages>,
     culls_occluded: bool,
     feedback_request: Option<i64>,
 }
@@ -61,6 +64,7 @@ struct StageFrame {
     instance_count: usize,
     /// Runs of changed instances, each with its first index.
     instances: Vec<(usize, Vec<InstanceRecord>)>,
+    terrains: Vec<TerrainRecord>,
     views: Views,
     lists: Lists,
 }
@@ -139,6 +143,7 @@ impl GpuCulling {
                 .values_mut()
                 .map(|stage| self.stage_frame(stage, materials, has_new_materials))
                 .collect(),
+            terrain_pages: TerrainPages::current().filter(|_| culls_occluded),
             culls_occluded,
             feedback_request,
         };
@@ -172,6 +177,7 @@ impl GpuCulling {
             scenario: stage.scenario,
             instance_count: stage.instances.len(),
             instances,
+            terrains: terrains_in(stage.scenario),
             views: stage.views.clone(),
             lists,
         }

@@ -11,8 +11,9 @@ use super::device::{Owned, device};
 use crate::errors::Fallible;
 
 const COMMON: &str = include_str!("common.glsl");
-const CULL: &str = include_str!("cull.glsl");
+const CULL: &str = concat!(include_str!("cull.glsl"), include_str!("cull_terrain.glsl"));
 const OCCLUDERS: &str = include_str!("occluders.glsl");
+const TERRAIN: &str = include_str!("terrain.glsl");
 
 /// In the order of `main` in `cull.glsl`.
 #[derive(Clone, Copy)]
@@ -20,6 +21,9 @@ pub enum Pass {
     ChooseInstances,
     ChoosePages,
     GatherOccluders,
+    SurveyMeshes,
+    ChooseTerrain,
+    WeighTerrain,
     ReduceDepth,
     TestOcclusion,
     Rank,
@@ -31,8 +35,8 @@ pub enum Pass {
 pub struct Programs {
     pub cull: Owned,
     pub passes: Vec<Rid>,
-    pub occluders: Owned,
-    pub occluder_pipeline: Rid,
+    pub occluders: DepthProgram,
+    pub terrain: DepthProgram,
     pub sampler: Owned,
 }
 
@@ -50,8 +54,23 @@ impl Programs {
         };
         let passes = (0..=Pass::WriteLists as i32).map(pipeline).collect();
 
-        let occluders =
-            compile(&[(ShaderStage::VERTEX, OCCLUDERS), (ShaderStage::FRAGMENT, "void main() {}")])?;
+        let occluders = DepthProgram::new(OCCLUDERS, RenderPrimitive::TRIANGLE_STRIPS, depth_format)?;
+        let terrain = DepthProgram::new(TERRAIN, RenderPrimitive::TRIANGLES, depth_format)?;
+        let sampler = Owned(device().sampler_create(&RdSamplerState::new_gd()));
+        Ok(Self { cull, passes, occluders, terrain, sampler })
+    }
+}
+
+/// Draws only depth.
+pub struct DepthProgram {
+    pub shader: Owned,
+    pipeline: Rid,
+}
+
+impl DepthProgram {
+    fn new(vertex_code: &str, primitive: RenderPrimitive, depth_format: i64) -> Fallible<Self> {
+        let shader =
+            compile(&[(ShaderStage::VERTEX, vertex_code), (ShaderStage::FRAGMENT, "void main() {}")])?;
         let (mut raster, mut depth) =
             (RdPipelineRasterizationState::new_gd(), RdPipelineDepthStencilState::new_gd());
         raster.set_cull_mode(PolygonCullMode::BACK);
@@ -59,19 +78,25 @@ impl Programs {
         depth.set_enable_depth_write(true);
         depth.set_depth_compare_operator(CompareOperator::GREATER);
         let (samples, blend) = (RdPipelineMultisampleState::new_gd(), RdPipelineColorBlendState::new_gd());
-        let (no_vertex_format, strips) = (-1, RenderPrimitive::TRIANGLE_STRIPS);
-        let occluder_pipeline = device().render_pipeline_create(
-            occluders.0,
+        let no_vertex_format = -1;
+        let pipeline = device().render_pipeline_create(
+            shader.0,
             depth_format,
             no_vertex_format,
-            strips,
+            primitive,
             &raster,
             &samples,
             &depth,
             &blend,
         );
-        let sampler = Owned(device().sampler_create(&RdSamplerState::new_gd()));
-        Ok(Self { cull, passes, occluders, occluder_pipeline, sampler })
+        Ok(Self { shader, pipeline })
+    }
+
+    pub fn bind(&self, list: i64, set: Rid, constants: &[u8]) {
+        let mut device = device();
+        device.draw_list_bind_render_pipeline(list, self.pipeline);
+        device.draw_list_bind_uniform_set(list, set, 0);
+        device.draw_list_set_push_constant(list, &constants.into(), constants.len() as u32);
     }
 }
 
