@@ -25,10 +25,10 @@ func test_the_voxels_have_their_golden_hashes() -> void:
 	var library := VoxelBlockLibrary.create_default()
 	var codes := PackedInt64Array(["air".hash()])
 	for id in range(1, library.get_id_count()):
-		var level: String = library.get_states(id).get("level", "")
-		codes.append((library.get_type(id).name + level).hash())
+		var states := "".join(library.get_states(id).values())
+		codes.append((library.get_type(id).name + states).hash())
 	var lines := FileAccess.get_file_as_string("res://tests/support/golden_world.txt").split("\n")
-	for line: String in [lines[1], lines[4]]:
+	for line: String in [lines[1], lines[4], lines[6]]:
 		var fields := line.split_floats(" ")
 		var generator := VoxelGeneratorMultipass.create_default()
 		generator.seed = int(fields[0])
@@ -135,7 +135,7 @@ func test_bad_settings_name_the_pass_and_the_property() -> void:
 		[1, "biomes", "strata", [1.5], "biome 0: an element of strata is a block's id or name"],
 		[2, "", "size", NAN, "pass 2 (VoxelPassCaves): size must be"],
 		[3, "ores", "length", 1 << 40, "pass 3 (VoxelPassOres): ore 0: length must be 1 to 14"],
-		[4, "", "density", -1, "pass 4 (VoxelPassVegetation): density must be"],
+		[6, "", "density", -1, "pass 6 (VoxelPassVegetation): density must be"],
 	]:
 		var generator := VoxelGeneratorMultipass.create_default()
 		var owner_of_setting := generator.get_pass(mistake[0])

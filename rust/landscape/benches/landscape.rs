@@ -10,7 +10,8 @@ use std::time::Instant;
 use strata_landscape::audit::generate;
 use strata_voxel::ColumnPos;
 
-const PASSES: [&str; 5] = ["continents", "+ biomes", "+ caves", "+ ores", "+ vegetation"];
+const PASSES: [&str; 7] =
+    ["continents", "+ biomes", "+ caves", "+ ores", "+ villages", "+ dungeons", "+ vegetation"];
 
 fn seconds(run: impl FnOnce()) -> f64 {
     let start = Instant::now();

@@ -4,9 +4,10 @@
 
 pub mod audit;
 pub mod biomes;
+mod building;
 mod burrows;
-mod cache;
 mod continent;
+mod dungeon;
 mod ground;
 mod height_image;
 mod land;
@@ -15,13 +16,17 @@ pub mod passes;
 mod settings;
 mod sketch;
 mod trees;
+mod village;
 
+pub use building::Roles;
+pub use dungeon::DungeonSettings;
 pub use ground::Ground;
 pub use height_image::{HeightImage, Pixels};
 pub use land::{Land, LandSettings, Spot};
 pub use settings::{Block, SettingError};
+pub use village::VillageSettings;
 
 /// The default generator's `version`. Saves depend on the voxels, so raise it with any change to the golden hashes.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
 /// The default generator's sections.
 pub const DEFAULT_HEIGHTS: std::ops::Range<i32> = -4..24;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
+use strata_voxel::{VoxelBox, VoxelPos};
 
 use crate::biomes::PlantShape;
 use crate::math::{chance, heading, lerp, round, square};
@@ -23,6 +24,15 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// A box that holds it however it is turned, with the ground that it stands on.
+    pub fn room(&self, foot: VoxelPos) -> VoxelBox {
+        let reach = |([x, z], ys): &([i32; 2], Range<i32>)| {
+            IVec3::new(x.abs().max(z.abs()), ys.end, x.abs().max(z.abs()))
+        };
+        let reach = self.wood.iter().chain(&self.leaves).map(reach).fold(IVec3::ZERO, IVec3::max);
+        VoxelBox::spanning(VoxelPos(foot.0 - reach.with_y(1)), VoxelPos(foot.0 + reach))
+    }
+
     pub fn grow(shape: PlantShape, height: i32, crown_radius: f32, seed: u64) -> Self {
         let mut sapling = Sapling { rows: BTreeMap::new(), rng: Rng::with_seed(seed), seed };
         let height = height as f32;

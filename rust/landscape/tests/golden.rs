@@ -20,7 +20,7 @@ fn digest(values: impl Iterator<Item = u32>) -> u32 {
     values.fold(0, |digest, value| digest.wrapping_mul(31).wrapping_add(value))
 }
 
-/// Godot's `String.hash` of each block's name and level, so that a test there can check the same file.
+/// Godot's `String.hash` of each block's name and states, so that a test there can check the same file.
 fn codes(blocks: &BlockTable) -> Vec<u32> {
     let code = |id| {
         let (name, states) = blocks.name_of(id as BlockId);
@@ -34,7 +34,12 @@ fn codes(blocks: &BlockTable) -> Vec<u32> {
 fn the_default_world_has_its_golden_hashes() {
     let mut lines =
         format!("version {VERSION}; then seed, column x and z, hash of 3 x 3 columns, hash of 4 km around\n");
-    for (seed, [x, z]) in PATCHES {
+    let home = support::world(0, &support::default_land(0), Vec::new());
+    let settled = ["village", "dungeon"].map(|name| {
+        let column = home.nearest_plan(name, [0, 0], 2000).unwrap().unwrap().position.column();
+        (0, [column.x, column.z])
+    });
+    for (seed, [x, z]) in PATCHES.into_iter().chain(settled) {
         let pipeline = support::world(seed, &support::default_land(seed), Vec::new());
         let (codes, middle) = (codes(pipeline.blocks()), ColumnPos::new(x, z));
         let patch = support::Patch::of(&pipeline, middle, 1);

@@ -12,7 +12,8 @@ use strata_worldgen::spots_of;
 #[test]
 fn answers_are_what_the_columns_hold() {
     let [land, uncached] = [4, 4].map(|seed| support::land(seed, 1536));
-    let pipeline = support::world(4, &land, Vec::new());
+    let natural = support::default_passes(4, &land).into_iter().filter(|pass| pass.as_planned().is_none());
+    let pipeline = support::pipeline(4, natural.collect());
     let mut columns = land.home_waters();
     columns.sort_unstable();
     columns.dedup();

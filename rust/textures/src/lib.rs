@@ -14,6 +14,7 @@ mod plants;
 mod random;
 mod rock;
 mod soil;
+mod village;
 mod water;
 mod wood;
 
@@ -66,7 +67,18 @@ pub enum Texture {
     Cactus,
     /// Translucent streaks, for water that falls.
     WhiteWater,
+    Plaster,
+    HalfTimber,
+    StoneBricks,
+    RoofTiles,
+    Slate,
+    Thatch,
+    StreetLamp,
+    Path,
+    Farmland,
     /// This and all that follow are cut-outs.
+    Window,
+    Wheat,
     BirchLeaves,
     Needles,
     AutumnLeaves,
@@ -81,7 +93,7 @@ pub enum Texture {
 
 impl Texture {
     /// Every texture, in the order of declaration.
-    pub const ALL: [Self; 45] = [
+    pub const ALL: [Self; 56] = [
         Self::Stone,
         Self::Dirt,
         Self::GrassTop,
@@ -117,6 +129,17 @@ impl Texture {
         Self::SpruceBark,
         Self::Cactus,
         Self::WhiteWater,
+        Self::Plaster,
+        Self::HalfTimber,
+        Self::StoneBricks,
+        Self::RoofTiles,
+        Self::Slate,
+        Self::Thatch,
+        Self::StreetLamp,
+        Self::Path,
+        Self::Farmland,
+        Self::Window,
+        Self::Wheat,
         Self::BirchLeaves,
         Self::Needles,
         Self::AutumnLeaves,
@@ -167,6 +190,17 @@ impl Texture {
             Self::SpruceBark => wood::bark(wood::DARK_BARK),
             Self::WhiteWater => water::white_water(),
             Self::Cactus => plants::cactus(),
+            Self::Plaster => village::plaster(),
+            Self::HalfTimber => village::half_timber(),
+            Self::StoneBricks => village::stone_bricks(),
+            Self::RoofTiles => village::shingles(village::TERRACOTTA),
+            Self::Slate => village::shingles(village::SLATE),
+            Self::Thatch => village::thatch(),
+            Self::StreetLamp => village::street_lamp(),
+            Self::Path => village::path(),
+            Self::Farmland => village::farmland(),
+            Self::Window => village::window(),
+            Self::Wheat => village::wheat(),
             Self::BirchLeaves => foliage::leaves(foliage::BIRCH_LEAF),
             Self::Needles => foliage::needles(),
             Self::AutumnLeaves => foliage::leaves(foliage::AUTUMN_LEAF),

@@ -5,7 +5,7 @@ use crate::cells::Cells;
 use crate::noise::Noise;
 use crate::random::Random;
 
-const EARTH: Ramp = Ramp(&[0x4d362d, 0x5a4032, 0x664a37, 0x71543d, 0x7c5e43, 0x896b4c]);
+pub const EARTH: Ramp = Ramp(&[0x4d362d, 0x5a4032, 0x664a37, 0x71543d, 0x7c5e43, 0x896b4c]);
 const BURIED_STONE: Ramp = Ramp(&[0x523c32, 0x6e5d4e, 0x7f705f, 0x93846f]);
 const SAND: Ramp = Ramp(&[0xb59c73, 0xbfa77b, 0xc7b183, 0xceb98a, 0xd4c193, 0xddcca1]);
 

@@ -45,7 +45,7 @@ fn only_water_plants_and_glass_let_light_through() {
         let is_plant = matches!(texture, TallGrass | Fern | DryTuft | Reeds | Poppy | Buttercup | Cornflower);
         assert_eq!(
             is_opaque,
-            !(is_foliage || is_plant || matches!(texture, Water | WhiteWater | Glass)),
+            !(is_foliage || is_plant || matches!(texture, Water | WhiteWater | Glass | Window | Wheat)),
             "{texture:?}"
         );
     }

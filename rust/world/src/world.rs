@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard};
 use rayon::prelude::*;
 use strata_voxel::{ColumnPos, SharedColumn, VoxelBox};
-use strata_worldgen::{Crew, PassError, Progress, Scheduler, Work, Workers};
+use strata_worldgen::{Crew, PassError, Pipeline, Progress, Scheduler, Work, Workers};
 
 use crate::build::Order;
 use crate::edits::Saved;
@@ -125,6 +125,10 @@ impl World {
             0 => state.settings.pipeline.is_some().into(),
             all => area.columns().filter(|&column| state.serves_area(column)).count() as f64 / all as f64,
         }
+    }
+
+    pub fn pipeline(&self) -> Option<Arc<Pipeline>> {
+        self.state.lock().settings.pipeline.clone()
     }
 
     pub fn is_generating(&self) -> bool {

@@ -69,6 +69,15 @@ impl Canvas {
         mix(self.seed, [column.x, column.z])
     }
 
+    /// Lets `draw` write only within `area`.
+    pub(crate) fn within<T>(&mut self, area: VoxelBox, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.editable_area;
+        self.editable_area = whole.intersection(area);
+        let result = draw(self);
+        self.editable_area = whole;
+        result
+    }
+
     pub fn shows_the_same_as(&self, other: &Self) -> bool {
         self.views == other.views
     }

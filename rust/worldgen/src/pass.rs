@@ -5,7 +5,8 @@ use std::task::{Poll, Waker};
 
 use strata_voxel::{BlockId, BlockTable, ColumnPos, Surface};
 
-use crate::Canvas;
+use crate::plans::PlannedPass;
+use crate::{Canvas, Pipeline};
 
 /// How many columns a call reaches on each side of its own. The margin that a pass needs is their sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +31,9 @@ pub trait Pass: Send + Sync {
         Reach::default()
     }
 
+    /// Called once, with the passes before this one.
+    fn join(&mut self, _earlier: &Pipeline) {}
+
     /// Asked before each call. On `Pending` the worker moves on, and asks again once `waker` is woken.
     fn poll_prerequisites(&self, _column: ColumnPos, _waker: &Waker) -> Poll<Result<(), PassError>> {
         Poll::Ready(Ok(()))
@@ -39,6 +43,10 @@ pub trait Pass: Send + Sync {
     fn generate(&self, canvas: &mut Canvas) -> Result<(), PassError>;
 
     fn far_sampler(&self) -> Option<&dyn FarSampler> {
+        None
+    }
+
+    fn as_planned(&self) -> Option<&PlannedPass> {
         None
     }
 }

@@ -8,6 +8,7 @@ use std::task::{Poll, Waker};
 use strata_voxel::{AIR, BlockTable, Column, ColumnPos, EDGE, SharedColumn, Surface, VoxelBox};
 
 use crate::noise::mix;
+use crate::plans::PlannedPass;
 use crate::{Canvas, FarArea, FarSample, Pass, PassError, Reach};
 
 pub const MAX_PASSES: usize = 32;
@@ -29,11 +30,12 @@ pub enum PipelineError {
     Base(i64),
 }
 
+#[derive(Clone)]
 pub struct Pipeline {
     blocks: Arc<BlockTable>,
     seed: u64,
     heights: Range<i32>,
-    passes: Vec<(Box<dyn Pass>, Reach)>,
+    passes: Vec<(Arc<dyn Pass>, Reach)>,
 }
 
 impl Pipeline {
@@ -52,7 +54,12 @@ impl Pipeline {
             Self::check_extent(index, reach.read.into())?;
             Self::check_extent(index, reach.write.into())?;
         }
-        Ok(Self { blocks, seed, heights, passes: passes.into_iter().zip(reaches).collect() })
+        let mut pipeline = Self { blocks, seed, heights, passes: Vec::new() };
+        for (mut pass, reach) in passes.into_iter().zip(reaches) {
+            pass.join(&pipeline);
+            pipeline.passes.push((pass.into(), reach));
+        }
+        Ok(pipeline)
     }
 
     pub fn check_pass_count(count: i64) -> Result<usize, PipelineError> {
@@ -82,6 +89,14 @@ impl Pipeline {
 
     pub fn blocks(&self) -> &Arc<BlockTable> {
         &self.blocks
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn planned_passes(&self) -> impl Iterator<Item = &PlannedPass> {
+        self.passes.iter().filter_map(|(pass, _)| pass.as_planned())
     }
 
     /// The world, cut to the generator's range of y.

@@ -58,6 +58,26 @@ const TYPES: &[(&str, Texture, &[&str])] = &[
     ("poppy", Texture::Poppy, PLANT),
     ("buttercup", Texture::Buttercup, PLANT),
     ("cornflower", Texture::Cornflower, PLANT),
+    ("plaster", Texture::Plaster, BUILDING),
+    ("half_timber", Texture::HalfTimber, BUILDING),
+    ("stone_bricks", Texture::StoneBricks, BUILDING),
+    ("roof_tiles", Texture::RoofTiles, BUILDING),
+    ("roof_tiles_slab", Texture::RoofTiles, BUILDING),
+    ("roof_tiles_stairs", Texture::RoofTiles, BUILDING),
+    ("slate", Texture::Slate, BUILDING),
+    ("slate_slab", Texture::Slate, BUILDING),
+    ("slate_stairs", Texture::Slate, BUILDING),
+    ("thatch", Texture::Thatch, BUILDING),
+    ("thatch_slab", Texture::Thatch, BUILDING),
+    ("thatch_stairs", Texture::Thatch, BUILDING),
+    ("window", Texture::Window, BUILDING),
+    ("post", Texture::SpruceBark, BUILDING),
+    ("fence", Texture::Planks, BUILDING),
+    ("street_lamp", Texture::StreetLamp, BUILDING),
+    ("path", Texture::Path, &["road"]),
+    ("path_slab", Texture::Path, &["road"]),
+    ("farmland", Texture::Farmland, &[]),
+    ("wheat", Texture::Wheat, PLANT),
 ];
 
 pub fn block_types() -> impl Iterator<Item = Gd<VoxelBlockType>> {
@@ -131,8 +151,23 @@ fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Textur
             block.states = dictionary([facing()]);
         }
         "lantern" => block.light_emission = 15,
-        "planks_slab" | "cobblestone_slab" => block.shape = VoxelBlockType::SHAPE_SLAB,
-        "planks_stairs" | "cobblestone_stairs" => block.shape = VoxelBlockType::SHAPE_STAIRS,
+        "window" => {
+            set_box(block, [0, 0, 3], [16, 16, 2]);
+            (block.transparency, block.states) =
+                (VoxelBlockType::TRANSPARENCY_CUTOUT, dictionary([facing()]));
+        }
+        "post" => set_box(block, [6, 0, 6], [4, 16, 4]),
+        "fence" => {
+            set_boxes(block, &[([6, 0, 6], [4, 16, 4]), ([0, 5, 7], [16, 3, 2]), ([0, 11, 7], [16, 3, 2])]);
+            block.states = dictionary([facing()]);
+        }
+        "street_lamp" => {
+            set_boxes(block, &[([4, 0, 4], [8, 10, 8]), ([3, 10, 3], [10, 2, 10]), ([6, 12, 6], [4, 2, 4])]);
+            block.set_texture_top(texture(Texture::SpruceBark));
+            block.light_emission = 15;
+        }
+        _ if name.ends_with("_slab") => block.shape = VoxelBlockType::SHAPE_SLAB,
+        _ if name.ends_with("_stairs") => block.shape = VoxelBlockType::SHAPE_STAIRS,
         "cactus" => set_box(block, [2, 0, 2], [12, 16, 12]),
         _ if block.tags.contains("washable") => {
             (block.shape, block.priority) = (VoxelBlockType::SHAPE_PLANT, -2)
@@ -147,8 +182,13 @@ fn make_liquid(block: &mut VoxelBlockType) {
 
 /// In sixteenths.
 fn set_box(block: &mut VoxelBlockType, corner: [u8; 3], size: [u8; 3]) {
-    let [corner, size] = [corner, size].map(|parts| Vector3::from_array(parts.map(f32::from)) / 16.0);
-    (block.shape, block.boxes) = (VoxelBlockType::SHAPE_BOXES, List::new(array![Aabb::new(corner, size)]));
+    set_boxes(block, &[(corner, size)]);
+}
+
+fn set_boxes(block: &mut VoxelBlockType, boxes: &[([u8; 3], [u8; 3])]) {
+    let scaled = |parts: &[u8; 3]| Vector3::from_array(parts.map(f32::from)) / 16.0;
+    let boxes = boxes.iter().map(|(corner, size)| Aabb::new(scaled(corner), scaled(size)));
+    (block.shape, block.boxes) = (VoxelBlockType::SHAPE_BOXES, List::new(boxes.collect()));
 }
 
 fn dictionary<const N: usize>(entries: [(&str, impl ToGodot); N]) -> States {

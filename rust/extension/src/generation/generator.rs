@@ -16,6 +16,7 @@ use super::continents::VoxelPassContinents;
 use super::land::VoxelLand;
 use super::native::{Context, NativePass};
 use super::ores::VoxelPassOres;
+use super::plans::{VoxelPassDungeons, VoxelPassVillages};
 use super::script_pass::{METHOD, Script, ScriptPass};
 use super::vegetation::VoxelPassVegetation;
 use crate::collections::ResourceList;
@@ -73,7 +74,7 @@ pub struct VoxelGeneratorMultipass {
 
 #[godot_api]
 impl VoxelGeneratorMultipass {
-    /// Continents with rivers, biomes, caves, ores and forests, from the blocks of the default library.
+    /// Continents with rivers, biomes, caves, ores, villages, dungeons and forests, from the blocks of the default library.
     #[func]
     pub fn create_default() -> Gd<Self> {
         let passes = [
@@ -81,6 +82,8 @@ impl VoxelGeneratorMultipass {
             VoxelPassBiomes::create_default().upcast(),
             VoxelPassCaves::new_gd().upcast(),
             VoxelPassOres::create_default().upcast(),
+            VoxelPassVillages::new_gd().upcast(),
+            VoxelPassDungeons::new_gd().upcast(),
             VoxelPassVegetation::new_gd().upcast(),
         ];
         let mut resource = Self::new_gd();

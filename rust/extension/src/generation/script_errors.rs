@@ -6,6 +6,7 @@ use godot::classes::logger::ErrorType;
 use godot::classes::{ILogger, Logger, Os, ScriptBacktrace};
 use godot::prelude::*;
 use parking_lot::Mutex;
+use strata_worldgen::PassError;
 
 use crate::threads::AnyThread;
 
@@ -51,6 +52,11 @@ impl ScriptErrorWatch {
         if let Some(AnyThread(logger)) = INSTALLED.lock().take() {
             Os::singleton().remove_logger(&logger);
         }
+    }
+
+    /// For what [`Self::during`] returns.
+    pub fn failure(place: String) -> PassError {
+        PassError::Fatal(format!("the script error at {place}"))
     }
 
     /// Of any kind, on this thread.

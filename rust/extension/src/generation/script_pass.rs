@@ -1,7 +1,7 @@
 //! Runs a generator's `_generate_pass` on the workers.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 use std::task::{Poll, Waker};
 
 use godot::classes::Os;
@@ -9,6 +9,7 @@ use godot::prelude::*;
 use strata_voxel::BlockTable;
 use strata_worldgen::{Canvas, FarArea, FarSampler, Pass, PassError, Reach};
 
+use super::first_call::FirstCall;
 use super::{ScriptErrorWatch, VoxelFarSamples};
 use crate::threads::AnyThread;
 use crate::tool::{PassShared, VoxelTool};
@@ -47,9 +48,8 @@ pub struct ScriptPass {
     index: usize,
     extent: i32,
     calls: AtomicU32,
-    /// The error of the first call, which runs alone so that a plain mistake is logged once and not by every thread.
-    first_call: OnceLock<Option<PassError>>,
-    first_far_call: OnceLock<Option<PassError>>,
+    first_call: FirstCall,
+    first_far_call: FirstCall,
 }
 
 impl ScriptPass {
@@ -59,8 +59,8 @@ impl ScriptPass {
             index,
             extent,
             calls: AtomicU32::new(0),
-            first_call: OnceLock::new(),
-            first_far_call: OnceLock::new(),
+            first_call: FirstCall::default(),
+            first_far_call: FirstCall::default(),
         }
     }
 
@@ -86,7 +86,7 @@ impl ScriptPass {
         let (Script { generator, name, .. }, arguments) =
             (&*self.script, [argument, (self.index as i64).to_variant()]);
         match ScriptErrorWatch::during(|| generator.0.clone().try_call(method, &arguments).map(drop)) {
-            (_, Some(place)) => Err(PassError::Fatal(format!("the script error at {place}"))),
+            (_, Some(place)) => Err(ScriptErrorWatch::failure(place)),
             (Err(_), _) => {
                 Err(PassError::Fatal(format!("{name} must define {method}({parameter}, pass_index: int)")))
             }
@@ -121,7 +121,7 @@ impl Pass for ScriptPass {
     }
 
     fn generate(&self, canvas: &mut Canvas) -> Result<(), PassError> {
-        first_alone(&self.first_call, || self.call_and_check(canvas))
+        self.first_call.guard(|| self.call_and_check(canvas))
     }
 
     fn far_sampler(&self) -> Option<&dyn FarSampler> {
@@ -131,19 +131,6 @@ impl Pass for ScriptPass {
 
 impl FarSampler for ScriptPass {
     fn sample_far(&self, area: &mut FarArea, _: &Waker) -> Poll<Result<(), PassError>> {
-        Poll::Ready(first_alone(&self.first_far_call, || self.call_far(area)))
-    }
-}
-
-fn first_alone(
-    first_error: &OnceLock<Option<PassError>>,
-    mut call: impl FnMut() -> Result<(), PassError>,
-) -> Result<(), PassError> {
-    let mut own_result = None;
-    let first_error = first_error.get_or_init(|| own_result.insert(call()).clone().err());
-    match (own_result, first_error) {
-        (Some(result), _) => result,
-        (None, Some(fatal @ PassError::Fatal(_))) => Err(fatal.clone()),
-        (None, _) => call(),
+        Poll::Ready(self.first_far_call.guard(|| self.call_far(area)))
     }
 }

@@ -18,4 +18,5 @@ mod voxel_tool;
 
 pub use buffer::VoxelBuffer;
 pub use pass_call::PassShared;
+pub use pasting::Source;
 pub use voxel_tool::VoxelTool;

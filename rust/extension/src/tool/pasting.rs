@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use glam::IVec3;
 use godot::prelude::*;
-use strata_voxel::{AIR, BlockId, Buffer, Paste, Structure, Turn, VoxelBox, VoxelPos, WriteVoxels};
+use strata_voxel::{
+    AIR, BlockId, BlockTable, Buffer, Paste, Structure, Turn, VoxelBox, VoxelPos, WriteVoxels,
+};
+use strata_worldgen::plans::Pasted;
 
 use super::VoxelBuffer;
 use super::choice::Choice;
@@ -17,13 +20,14 @@ use crate::structures::VoxelStructure;
 type SourceObject = Option<Gd<RefCounted>>;
 
 /// Shares its voxels with the object but holds no lock on it, so a buffer can be pasted into itself.
-enum Source {
+#[derive(Clone)]
+pub enum Source {
     Buffer { voxels: Buffer, highest_id: BlockId },
     Structure { structure: Arc<Structure>, anchor: IVec3 },
 }
 
 impl Source {
-    fn of(object: SourceObject, skipped: Option<BlockId>) -> Fallible<Self> {
+    pub fn of(object: SourceObject, skipped: Option<BlockId>) -> Fallible<Self> {
         let object = match object.ok_or("the buffer is null")?.try_cast::<VoxelBuffer>() {
             Ok(buffer) => {
                 let buffer = buffer.bind();
@@ -37,6 +41,44 @@ impl Source {
         let (structure, anchor) = object.map_err(wrong)?.bind().anchored()?;
         Ok(Self::Structure { structure, anchor })
     }
+
+    /// For a plan, which pastes it later.
+    pub fn into_piece(
+        self,
+        to: VoxelPos,
+        turn: Turn,
+        skipped: Option<BlockId>,
+        blocks: &Arc<BlockTable>,
+    ) -> Fallible<Pasted> {
+        Ok(match self {
+            Self::Buffer { voxels, highest_id } => {
+                blocks.check_id(highest_id.into())?;
+                let (paste, blocks) = (Paste::at_corner(voxels.editable_area(), to, turn), blocks.clone());
+                Pasted {
+                    voxels,
+                    paste,
+                    block: Arc::new(move |id| (Some(id) != skipped).then(|| turn.block(id, &blocks))),
+                }
+            }
+            Self::Structure { structure, anchor } => {
+                let paste = Paste { from: structure.voxels.editable_area(), anchor, to, turn, over: None };
+                let block = Arc::new(structure_blocks(&structure, blocks, turn, skipped)?);
+                Pasted { voxels: structure.voxels.clone(), paste, block }
+            }
+        })
+    }
+}
+
+/// The id to write for each of a structure's.
+fn structure_blocks(
+    structure: &Structure,
+    blocks: &BlockTable,
+    turn: Turn,
+    skipped: Option<BlockId>,
+) -> Fallible<impl Fn(BlockId) -> Option<BlockId> + Send + Sync + use<>> {
+    let id_of = structure.ids_in(blocks, turn)?;
+    let skipped = skipped.filter(|&id| usize::from(id) < blocks.id_count()).map(|id| turn.block(id, blocks));
+    Ok(move |index| id_of(index).filter(|&id| Some(id) != skipped))
 }
 
 impl ToolState {
@@ -119,11 +161,7 @@ impl ToolState {
                 Source::Structure { structure, anchor } => {
                     let paste = Paste { from: structure.voxels.editable_area(), anchor, to, turn, over };
                     let is_outside = locked.check_edit([paste.landing()])?;
-                    let blocks = locked.library()?;
-                    let id_of = structure.ids_in(blocks, turn)?;
-                    let skipped = skipped.filter(|&id| usize::from(id) < blocks.id_count());
-                    let skipped = skipped.map(|id| turn.block(id, blocks));
-                    let block = |index| id_of(index).filter(|&id| Some(id) != skipped);
+                    let block = structure_blocks(&structure, locked.library()?, turn, skipped)?;
                     with_voxels!(locked, |voxels| paste.apply(&structure.voxels, voxels, block));
                     Ok(is_outside && !structure.names.is_empty())
                 }

@@ -16,7 +16,8 @@ pub struct Banding {
 }
 
 impl Banding {
-    pub(super) fn of(map: &SurfaceMap) -> Self {
+    /// `is_built` is asked about a place with its height: walls are no terraces.
+    pub(super) fn of(map: &SurfaceMap, is_built: impl Fn([i32; 2], i32) -> bool) -> Self {
         let mut banding = Self::default();
         for ([x, z], place) in map.places().filter(|(_, place)| !place.is_wet() && place.ground >= 0) {
             let bend = |[dx, dz]: [i32; 2]| {
@@ -27,7 +28,8 @@ impl Banding {
                 )
             };
             let is_kink = [[1, 0], [0, 1]].into_iter().filter_map(bend).any(|bend| bend >= 3)
-                && !map.any_within([x, z], BANK, |near| near.is_some_and(Place::is_wet));
+                && !map.any_within([x, z], BANK, |near| near.is_some_and(Place::is_wet))
+                && !is_built([x, z], place.ground.into());
             banding.land += 1;
             banding.kinks += usize::from(is_kink);
             banding.count_height(place.ground as usize);

@@ -12,8 +12,9 @@ use std::sync::Arc;
 use std::task::Waker;
 use std::time::Duration;
 
+use glam::IVec3;
 use parking_lot::Mutex;
-use strata_voxel::{ColumnPos, SharedColumn};
+use strata_voxel::{ColumnPos, SharedColumn, VoxelBox, VoxelPos};
 use strata_worldgen::{PassError, Pipeline, Progress, Scheduler};
 
 pub use self::banding::Banding;
@@ -108,7 +109,10 @@ pub fn audit(
     let mut map = map.into_inner();
     let mut findings =
         Findings { columns: columns.len(), cave_leaks: seepage.into_leaks(), ..Findings::default() };
-    findings.banding = Banding::of(&map);
+    findings.banding = Banding::of(&map, |[x, z], height| {
+        let around = VoxelBox::sized(VoxelPos::new(x, sea_level + height, z), IVec3::ONE).grown(4);
+        pipeline.wait_for_claims_in(around).is_ok_and(|claims| claims.cover(around))
+    });
     flats::check(&mut map, &mut findings);
     findings.highest_water += sea_level;
     Ok(findings)

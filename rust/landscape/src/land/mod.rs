@@ -2,7 +2,6 @@
 
 mod climate;
 mod layout;
-mod plans;
 mod sampling;
 
 use std::ops::Range;
@@ -12,13 +11,13 @@ use std::task::{Poll, Waker};
 use glam::{DVec2, IVec2, Vec2};
 use parking_lot::Mutex;
 use strata_voxel::{Cell, ColumnPos, EDGE, Surface, VoxelPos, WORLD_LIMIT};
+use strata_worldgen::OnceCache;
+use strata_worldgen::cache::{Cache, remembered};
 
 pub use self::climate::Climate;
 use self::layout::Layout;
 pub(crate) use self::layout::Site;
-use self::plans::Plans;
 use self::sampling::{Roughness, WARP};
-use crate::cache::{Cache, remembered};
 use crate::continent::{Continent, Detail, FAR_FROM_WATER};
 use crate::settings::{SettingError, within};
 
@@ -158,7 +157,7 @@ pub struct Land {
     layout: Layout,
     climate: Climate,
     roughness: Roughness,
-    plans: Plans,
+    plans: OnceCache<(Site, Detail), Arc<Continent>>,
     /// The sites that reach each square of `1 << region_bits` voxels.
     regions: Mutex<Cache<IVec2, Arc<[Site]>>>,
     region_bits: u32,
@@ -174,7 +173,7 @@ impl Land {
             layout: Layout::new(seed, settings.continent_size),
             climate: Climate::new(seed, settings.climate_size, settings.sea_level),
             roughness: Roughness::new(seed),
-            plans: Plans::default(),
+            plans: OnceCache::new(96 << 20),
             regions: Mutex::new(Cache::new(1 << 20)),
             region_bits: settings.continent_size.ilog2() - 1,
             answers: Mutex::new(Cache::new(12 << 20)),
@@ -266,8 +265,11 @@ impl Land {
     }
 
     fn plan(&self, site: Site, detail: Detail, waker: Option<&Waker>) -> Poll<Arc<Continent>> {
-        let plan = || Continent::plan(&site, &self.layout.neighbours(&site), &self.settings, detail);
-        self.plans.get((site, detail), waker, plan)
+        self.plans.get((site, detail), waker, || {
+            let continent = Continent::plan(&site, &self.layout.neighbours(&site), &self.settings, detail);
+            let bytes = continent.bytes();
+            (Arc::new(continent), Some(bytes))
+        })
     }
 
     fn planned(&self, site: Site, detail: Detail) -> Arc<Continent> {

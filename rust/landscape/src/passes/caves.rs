@@ -8,10 +8,10 @@ use fastrand::Rng;
 use glam::{IVec2, IVec3, Vec2};
 use parking_lot::Mutex;
 use strata_voxel::{AIR, BlockId, ColumnPos, EDGE, Face, Mask, ReadVoxels, SectionPos};
+use strata_worldgen::cache::{Cache, remembered};
 use strata_worldgen::{Canvas, FarSampler, Noise, Pass, PassError, Reach, UnseenFromAfar, mix, spots_of};
 
 use crate::burrows::{Burrow, Hollow, REACH};
-use crate::cache::{Cache, remembered};
 use crate::ground::tops;
 use crate::math::{heading, round, salted, sampled, square};
 use crate::settings::{SettingError, within};

@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 use std::task::{Poll, Waker, ready};
 
 use fastrand::Rng;
-use strata_voxel::{AIR, BlockId, ColumnPos, ROWS, ReadVoxels, VoxelPos};
-use strata_worldgen::{Canvas, FarArea, FarSampler, Noise, Pass, PassError, Reach, mix, spots_of};
+use glam::IVec3;
+use strata_voxel::{AIR, BlockId, ColumnPos, EDGE, ROWS, ReadVoxels, VoxelBox, VoxelPos, WriteVoxels};
+use strata_worldgen::plans::Claims;
+use strata_worldgen::{Canvas, FarArea, FarSampler, Noise, Pass, PassError, Pipeline, Reach, mix, spots_of};
 
 use crate::biomes::{Biome, BiomeMap, BiomeSettings, Plant, PlantShape};
 use crate::math::{chance, ease, lerp, salted, square};
@@ -25,6 +27,8 @@ pub struct Vegetation {
     ground: Ground,
     map: BiomeMap,
     floras: Vec<Flora>,
+    /// Trees keep clear of what these have planned.
+    earlier: Option<Pipeline>,
 }
 
 struct Flora {
@@ -122,7 +126,7 @@ impl Vegetation {
             Ok(Flora { soils, trees, stalks })
         };
         let map = BiomeMap::new(settings, ground.seed, ground.sea_level())?;
-        Ok(Self { ground: ground.clone(), map, floras: settings.each(flora)? })
+        Ok(Self { ground: ground.clone(), map, floras: settings.each(flora)?, earlier: None })
     }
 }
 
@@ -131,7 +135,14 @@ impl Pass for Vegetation {
         Reach { read: 1, write: 1 }
     }
 
+    fn join(&mut self, earlier: &Pipeline) {
+        self.earlier = Some(earlier.clone());
+    }
+
     fn poll_prerequisites(&self, column: ColumnPos, waker: &Waker) -> Poll<Result<(), PassError>> {
+        if let Some(earlier) = &self.earlier {
+            ready!(earlier.claims_in(column.section(0).area().grown(EDGE), waker))?;
+        }
         self.ground.poll_column(column, waker).map(Ok)
     }
 
@@ -142,6 +153,9 @@ impl Pass for Vegetation {
         }
         let (biomes, mut rng) = (self.map.choose(&points, &spots), Rng::with_seed(canvas.call_seed()));
         let [mut wood, mut leaves, mut stalks] = std::array::from_fn(|_| Sketch::default());
+        let reach = canvas.editable_area();
+        let claims = self.earlier.as_ref().map(|earlier| earlier.wait_for_claims_in(reach)).transpose()?;
+        let claims = claims.filter(|claims| claims.are_near(reach));
         let place = |row: usize| {
             let at = |height| {
                 canvas.voxel(VoxelPos::new(points[row][0], spots[row].ground + height, points[row][1]))
@@ -159,6 +173,9 @@ impl Pass for Vegetation {
                 continue;
             };
             let tree = species.variant(variant as usize);
+            if claims.as_ref().is_some_and(|claims| claims.cover(tree.room(VoxelPos::new(x, y, z)))) {
+                continue;
+            }
             for (sketch, runs, block) in
                 [(&mut wood, &tree.wood, Some(species.block)), (&mut leaves, &tree.leaves, species.leaves)]
             {
@@ -200,6 +217,11 @@ impl FarSampler for Vegetation {
     fn sample_far(&self, area: &mut FarArea, waker: &Waker) -> Poll<Result<(), PassError>> {
         let points = area.spots();
         let spots = ready!(self.ground.far_spots(area, &points, waker));
+        let claims = ready!(
+            self.earlier
+                .as_ref()
+                .map_or(Poll::Ready(Ok(Claims::default())), |earlier| earlier.far_claims(area, waker))
+        )?;
         for ((sample, spot), biome) in
             area.samples.iter_mut().zip(&spots).zip(self.map.choose(&points, &spots))
         {
@@ -216,6 +238,13 @@ impl FarSampler for Vegetation {
             let place = (sample.spot, spot, Some(sample.ground_block));
             if let Some(Species { leaves: Some(leaves), plant, .. }) =
                 flora.pick(&flora.trees, place, roll, share)
+                && !claims.cover(
+                    VoxelBox::sized(
+                        VoxelPos::new(sample.spot[0], spot.ground + 3, sample.spot[1]),
+                        IVec3::ONE,
+                    )
+                    .grown(3),
+                )
             {
                 let height = lerp(plant.height[0] as f32, plant.height[1] as f32, chance(!area.seed, clump));
                 sample.cover = Some((*leaves, (spot.ground + (0.85 * height) as i32).min(area.ys.end)));

@@ -10,25 +10,26 @@ use parking_lot::Mutex;
 use strata_landscape::audit::generate;
 use strata_landscape::biomes::BiomeSettings;
 use strata_landscape::passes::*;
-use strata_landscape::{DEFAULT_HEIGHTS, Ground, Land, LandSettings};
+use strata_landscape::{DEFAULT_HEIGHTS, DungeonSettings, Ground, Land, LandSettings, VillageSettings};
 use strata_voxel::*;
 use strata_worldgen::{Pass, Pipeline};
 
 pub const YS: Range<i32> = DEFAULT_HEIGHTS.start * EDGE..DEFAULT_HEIGHTS.end * EDGE;
 
-/// The natural blocks of the default library, with its priorities.
+/// The blocks of the default library, with its priorities.
 pub fn blocks() -> Arc<BlockTable> {
     let rocks = "stone dirt grass sand gravel snow moss dry_grass sandstone red_sandstone coal_ore iron_ore gold_ore diamond_ore";
     let plants = [
         ("log birch_log spruce_log cactus", Opacity::Opaque, 0),
         ("leaves birch_leaves spruce_leaves autumn_leaves blossom", Opacity::Cutout, -1),
-        ("tall_grass fern dry_tuft reeds poppy buttercup cornflower", Opacity::Cutout, -2),
+        ("tall_grass fern dry_tuft reeds poppy buttercup cornflower wheat", Opacity::Cutout, -2),
     ];
     let plants = plants.into_iter().flat_map(|(names, opacity, priority)| {
         names.split(' ').map(move |name| BlockType {
             opacity,
             priority,
             is_vegetation: true,
+            states: Vec::from_iter(name.ends_with("log").then(|| BlockState::new("axis", &["y", "x", "z"]))),
             ..BlockType::new(name)
         })
     });
@@ -40,10 +41,37 @@ pub fn blocks() -> Arc<BlockTable> {
     };
     Arc::new(
         BlockTable::new(
-            rocks.split(' ').map(BlockType::new).chain(plants).chain(["water", "lava"].map(liquid)),
+            rocks
+                .split(' ')
+                .map(BlockType::new)
+                .chain(plants)
+                .chain(building_blocks())
+                .chain(["water", "lava"].map(liquid)),
         )
         .unwrap(),
     )
+}
+
+fn building_blocks() -> impl Iterator<Item = BlockType> {
+    let cubes = "planks bricks cobblestone lantern plaster half_timber stone_bricks roof_tiles slate thatch path farmland";
+    let shaped = "planks_slab planks_stairs cobblestone_slab cobblestone_stairs roof_tiles_slab roof_tiles_stairs slate_slab \
+                  slate_stairs thatch_slab thatch_stairs path_slab window post fence street_lamp chest torch";
+    let shaped = shaped.split(' ').map(|name| {
+        let (facing, half) = (
+            BlockState::new("facing", &["north", "east", "south", "west"]),
+            BlockState::new("half", &["bottom", "top"]),
+        );
+        let small = BlockShape::Boxes(vec![BlockBox::new([0.25; 3], [0.75; 3])]);
+        let (shape, states) = match name {
+            _ if name.ends_with("_slab") => (BlockShape::slab(), vec![half]),
+            _ if name.ends_with("_stairs") => (BlockShape::stairs(), vec![facing, half]),
+            "torch" => (small, vec![facing, BlockState::new("on_wall", &["false", "true"])]),
+            "post" | "street_lamp" => (small, Vec::new()),
+            _ => (small, vec![facing]),
+        };
+        BlockType { shape, states, ..BlockType::new(name) }
+    });
+    cubes.split(' ').map(BlockType::new).chain(shaped)
 }
 
 pub fn land(seed: u64, continent_size: i32) -> Arc<Land> {
@@ -65,6 +93,8 @@ pub fn default_passes(seed: u64, land: &Arc<Land>) -> Vec<Box<dyn Pass>> {
         Box::new(Biomes::new(&ground, &biomes).unwrap()),
         Box::new(Caves::new(&ground, &CaveSettings::default()).unwrap()),
         Box::new(Ores::new(&ground, &"stone".into(), &default_ores()).unwrap()),
+        Box::new(VillageSettings::default().pass(&ground.blocks).unwrap()),
+        Box::new(DungeonSettings::default().pass(&ground.blocks).unwrap()),
         Box::new(Vegetation::new(&ground, &biomes, 1.0).unwrap()),
     ]
 }

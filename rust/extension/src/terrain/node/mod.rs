@@ -5,6 +5,7 @@ mod running;
 mod saving;
 mod shifting;
 mod spots;
+mod structures;
 
 use std::cell::OnceCell;
 use std::sync::Arc;

@@ -1,0 +1,11 @@
+//! Structures that are wider than any extent.
+
+mod draft;
+mod dungeons;
+mod pass;
+mod settings;
+mod stamp;
+mod villages;
+
+pub use dungeons::VoxelPassDungeons;
+pub use villages::VoxelPassVillages;
