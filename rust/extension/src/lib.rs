@@ -7,6 +7,7 @@ mod collections;
 mod convert;
 mod errors;
 mod generation;
+mod instancer;
 mod mesh_resource;
 mod movement;
 mod project_settings;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::MutexGuard;
 use rustc_hash::FxHashMap;
 use strata_voxel::{
-    AIR, BlockId, BlockTable, ColumnPos, LightLevel, Mask, Metadata, ReadVoxels, Section, SectionPos,
+    AIR, BlockId, BlockTable, ColumnPos, Layer, LightLevel, Mask, Metadata, ReadVoxels, Section, SectionPos,
     SharedColumn, Spot, Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
 };
 
@@ -47,6 +47,11 @@ impl LiveVoxels<'_> {
     pub fn light(&mut self, pos: VoxelPos) -> Option<LightLevel> {
         let block = self.voxel(pos).filter(|_| VoxelBox::WORLD.contains(pos))?;
         Some(self.0.light_at(pos, block))
+    }
+
+    /// A loaded column's sections, and the voxels that were ever edited in it, up to the last frame.
+    pub fn heights_and_edits(&self, pos: ColumnPos) -> Option<(std::ops::Range<i32>, &Layer)> {
+        self.0.columns.get(&pos).map(|column| (column.voxels.heights(), &column.edited))
     }
 
     pub fn is_loaded(&self, area: VoxelBox) -> bool {

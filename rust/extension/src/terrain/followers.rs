@@ -43,6 +43,8 @@ impl Followers {
                 body.or(rig.iter().rfind(|node| !holders.contains(&node.instance_id()))).or(rig.first());
             nodes.extend(carrier.filter(|node| chosen.insert(node.instance_id())).cloned());
         }
+        // An instancer moves its own scenes.
+        nodes.retain(|node| !lineage(node).any(|above| above.is_class("VoxelInstancer")));
         nodes.retain(|node| lineage(node).skip(1).all(|above| !chosen.contains(&above.instance_id())));
 
         let (mut objects, mut unvisited) = (Vec::new(), nodes.clone());

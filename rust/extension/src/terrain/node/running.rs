@@ -1,16 +1,17 @@
 //! Keeps a terrain's world and scene in step with the node, frame by frame.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use godot::prelude::*;
-use strata_voxel::ColumnPos;
-use strata_world::{Event, Viewer};
+use strata_voxel::{ColumnPos, VoxelPos};
+use strata_world::{Event, Viewer, World};
 use strata_worldgen::PassError;
 
 use super::VoxelTerrain;
 use super::horizon::tile_cache;
-use crate::convert::vector3i;
+use crate::convert::{ivec3, vector3i};
 use crate::render::DrawSettings;
 use crate::terrain::colliders::BodySettings;
 use crate::terrain::scene::Scene;
@@ -119,6 +120,13 @@ impl VoxelTerrain {
             self.scene().viewers_moved();
         }
         viewers
+    }
+
+    /// What a child needs in order to stream along: the world, its viewers and the origin.
+    pub fn outlook(&self) -> (Arc<World>, Vec<Viewer>, VoxelPos) {
+        let viewers = viewers_of(&self.base(), &self.placement(), self.generate_collisions);
+        let viewers = viewers.into_iter().map(|(viewer, _)| viewer).collect();
+        (self.link().world.clone(), viewers, VoxelPos(ivec3(self.origin)))
     }
 
     pub(super) fn start_streaming(&mut self) {
