@@ -10,6 +10,9 @@ use strata_worldgen::PassError;
 use crate::build::Built;
 use crate::state::State;
 
+/// In columns. Colliders this near a viewer go before any mesh, and the others after.
+const URGENT_DISTANCE: u16 = 4;
+
 #[derive(Debug)]
 pub enum Event {
     Loaded {
@@ -41,10 +44,12 @@ pub(crate) struct Outbox {
     rebuilt: Option<Vec<Built>>,
     notices: VecDeque<Event>,
     built: VecDeque<Built>,
+    /// Builds whose meshes have gone out, nearest first as of the last frame. Colliders take far longer than meshes.
+    colliders: VecDeque<Built>,
     /// One entry a column, so that steady editing cannot pile them up.
     edited_colliders: VecDeque<Built>,
     stale_colliders: FxHashSet<ColumnPos>,
-    /// Colliders are slow, so the last three queues take turns.
+    /// Colliders are slow, so the queues from `built` on take turns.
     turn: usize,
 }
 
@@ -54,7 +59,7 @@ impl Outbox {
     }
 
     pub fn streaming_len(&self) -> usize {
-        self.built.len() + self.stale_colliders.len()
+        self.built.len() + self.colliders.len() + self.stale_colliders.len()
     }
 
     pub fn notify(&mut self, event: Event) {
@@ -107,6 +112,28 @@ impl State {
         })
     }
 
+    /// Viewers move on while colliders wait, and some are no longer wanted by their turn.
+    pub fn sort_waiting_colliders(&mut self) {
+        let mut waiting = Vec::from(std::mem::take(&mut self.outbox.colliders));
+        waiting.sort_by_cached_key(|built| {
+            self.collider_distance(built).map_or((1, 0), |distance| (0, distance))
+        });
+        while let Some(stale) = waiting.pop_if(|built| self.collider_distance(built).is_none()) {
+            self.finish(stale);
+        }
+        self.outbox.colliders = waiting.into();
+    }
+
+    /// `None` if they are not the column's newest.
+    fn collider_distance(&self, built: &Built) -> Option<u16> {
+        let column = self.columns.get(&built.column)?;
+        (column.colliders == Some(built.ticket)).then_some(column.demand.distance)
+    }
+
+    fn is_urgent(&self, built: &Built) -> bool {
+        self.collider_distance(built).is_some_and(|distance| distance <= URGENT_DISTANCE)
+    }
+
     fn queue_edited_colliders(&mut self, built: Built) {
         let earlier = self.outbox.edited_colliders.iter_mut().find(|earlier| earlier.column == built.column);
         let finished = match earlier {
@@ -141,21 +168,24 @@ impl State {
     }
 
     fn next_built(&mut self) -> Option<Event> {
-        while let Some(mut built) = self.outbox.built.pop_front() {
-            let meshes = self.take_current_meshes(&mut built);
-            if meshes.is_empty() {
-                match self.finish(built) {
-                    None => continue,
-                    colliders => return colliders,
+        loop {
+            let is_urgent = self.outbox.colliders.front().is_some_and(|built| self.is_urgent(built));
+            let event = if !is_urgent && let Some(mut built) = self.outbox.built.pop_front() {
+                let meshes = self.take_current_meshes(&mut built);
+                match built.colliders {
+                    None => drop(self.finish(built)),
+                    Some(_) if self.is_urgent(&built) => self.outbox.colliders.push_front(built),
+                    Some(_) => self.outbox.colliders.push_back(built),
                 }
-            } else if built.colliders.is_some() {
-                self.outbox.built.push_front(built);
+                (!meshes.is_empty()).then_some(Event::Meshes(meshes))
             } else {
-                self.finish(built);
+                let built = self.outbox.colliders.pop_front()?;
+                self.finish(built)
+            };
+            if event.is_some() {
+                return event;
             }
-            return Some(Event::Meshes(meshes));
         }
-        None
     }
 
     fn take_current_meshes(&mut self, built: &mut Built) -> Vec<(SectionPos, SectionMesh)> {

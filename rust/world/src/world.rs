@@ -82,6 +82,7 @@ impl World {
     pub fn update(&self, viewers: &[Viewer]) {
         let mut state = self.state.lock();
         state.autosave();
+        state.sort_waiting_colliders();
         let orders =
             state.take_rebuild(viewers.iter().filter(|viewer| viewer.draws).map(|viewer| viewer.eye));
         let is_large =
