@@ -30,13 +30,14 @@ pub(crate) fn even_corners(light: &Light, front: IVec3) -> [Corner; 4] {
 #[inline(always)]
 pub(crate) fn smooth_corners(light: &Light, front: IVec3, face: Face) -> [Corner; 4] {
     let [u, v] = QuadParts::axes(face).map(Face::normal);
-    let beside = |step: IVec3| light.beside(front + step).map_or(0, tally);
-    let (own, along_u, along_v) = (tally(light.at(front)), [beside(-u), beside(u)], [beside(-v), beside(v)]);
+    let mut tallies = [[0; 3]; 3];
+    for (sum, level) in tallies.as_flattened_mut().iter_mut().zip(light.around(front, u, v).as_flattened()) {
+        *sum = level.map_or(0, tally);
+    }
     let mut corners = [Corner::lit(0, 0); 4];
-    for (index, corner) in corners.iter_mut().enumerate() {
-        let sides = along_u[index & 1] + along_v[index >> 1];
-        let diagonal = if sides == 0 { 0 } else { beside([-u, u][index & 1] + [-v, v][index >> 1]) };
-        *corner = mean(own + sides + diagonal);
+    for (corner, (i, j)) in corners.iter_mut().zip([(0, 0), (2, 0), (0, 2), (2, 2)]) {
+        let sides = tallies[i][1] + tallies[1][j];
+        *corner = mean(tallies[1][1] + sides + if sides == 0 { 0 } else { tallies[i][j] });
     }
     corners
 }

@@ -24,10 +24,14 @@ impl<'a> Neighbourhood<'a> {
         self.at(local >> 4).get(Cell::of(VoxelPos(local)))
     }
 
-    /// With repeats.
+    /// The union of `bits` over every id in them.
     #[inline(always)]
-    pub fn ids(&self) -> impl Iterator<Item = BlockId> {
-        self.0.as_flattened().as_flattened().iter().flat_map(|section| section.ids()).copied()
+    pub fn any_bits(&self, bits: impl Fn(BlockId) -> u16) -> u16 {
+        let mut any = 0;
+        for section in self.0.as_flattened().as_flattened() {
+            section.ids().iter().for_each(|&id| any |= bits(id));
+        }
+        any
     }
 }
 

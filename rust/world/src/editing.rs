@@ -99,15 +99,12 @@ impl WriteVoxels for LiveVoxels<'_> {
         if !column.voxels.metadata.is_empty() {
             edits.displace_metadata(&mut column.voxels, pos, stroke, id, &settings.blocks);
         }
-        if id == AIR && column.section(pos.0.y).is_none() {
-            return;
-        }
-        if changes.sections.insert(pos, Some(column.loaded_at)) != Some(Some(column.loaded_at)) {
-            column.before_edits.get_or_insert_with(|| column.voxels.clone());
-            column.unfinished += 1;
-            if column.section(pos.0.y).is_none() {
-                column.grow_to(pos.0.y);
+        if !column.section(pos.0.y).is_some_and(|section| section.is_being_edited) {
+            if id == AIR && column.section(pos.0.y).is_none() {
+                return;
             }
+            changes.sections.insert(pos, Some(column.loaded_at));
+            column.begin_edit(pos.0.y);
         }
         column.writes += 1;
         column.prepare_for_edit(pos.0.y, &settings.blocks);

@@ -16,6 +16,8 @@ pub(crate) struct LiveSection {
     /// Whether a reached voxel lies in the section or against it, so that some face of it may show.
     pub exposed: bool,
     pub in_sight_queue: bool,
+    /// Whether it is among the changes that wait for a rebuild.
+    pub is_being_edited: bool,
     /// Whether a mesh was ordered since the column was last undrawn.
     pub ordered: bool,
     pub delivered: Ticket,
@@ -84,9 +86,19 @@ impl LiveColumn {
         self.sections.get_mut((y - self.voxels.heights().start) as usize)
     }
 
-    /// Makes room for something that is built above or below the column.
+    /// For the first write to a section since the last rebuild.
     #[cold]
-    pub fn grow_to(&mut self, y: i32) {
+    pub fn begin_edit(&mut self, y: i32) {
+        self.before_edits.get_or_insert_with(|| self.voxels.clone());
+        self.unfinished += 1;
+        if self.section(y).is_none() {
+            self.grow_to(y);
+        }
+        self.section_mut(y).into_iter().for_each(|section| section.is_being_edited = true);
+    }
+
+    /// Makes room for something that is built above or below the column.
+    fn grow_to(&mut self, y: i32) {
         let old = self.voxels.heights();
         SharedColumn::make_mut(&mut self.voxels).set_heights(old.start.min(y)..old.end.max(y + 1));
         let added = |count: i32| vec![LiveSection::in_the_open(); count.max(0) as usize];

@@ -40,6 +40,10 @@ impl State {
             match self.columns.get_mut(&pos.column()) {
                 Some(column) if loaded_at == Some(column.loaded_at) => {
                     column.unfinished -= 1;
+                    column
+                        .section_mut(pos.0.y)
+                        .into_iter()
+                        .for_each(|section| section.is_being_edited = false);
                     SharedColumn::make_mut(&mut column.voxels).section_mut(pos.0.y).tidy();
                     self.follow_change(pos, &mut stale);
                     self.queue_sight_check_first(pos);

@@ -38,6 +38,15 @@ struct Field {
     steps: [Rows; 3],
 }
 
+impl Field {
+    #[inline(always)]
+    fn level(&self, row: usize, y: i32) -> LightLevel {
+        let bits =
+            (i32x8::from(bytemuck::cast::<_, [i32; 8]>(self.levels[row])) << (30 - y)).to_bitmask() as u8;
+        LightLevel { sky: bits & 15, block: bits >> 4 }
+    }
+}
+
 impl Light {
     pub const DAYLIGHT: Self = Self(Shading::Even { sky: BRIGHTEST });
 
@@ -55,20 +64,26 @@ impl Light {
     pub fn at(&self, local: IVec3) -> LightLevel {
         match &self.0 {
             &Shading::Even { sky } => LightLevel { sky, block: 0 },
-            Shading::Varied(field) => {
-                let bits = (i32x8::from(bytemuck::cast::<_, [i32; 8]>(field.levels[row_of(local)]))
-                    << (30 - local.y))
-                    .to_bitmask() as u8;
-                LightLevel { sky: bits & 15, block: bits >> 4 }
-            }
+            Shading::Varied(field) => field.level(row_of(local), local.y),
         }
     }
 
-    /// The light of a voxel that is beside the one in front of a face, if it counts for that face's corners.
+    /// The 3 x 3 voxels around `middle` as `[u][v]`, of which those that do not blend with it are `None`.
     #[inline(always)]
-    pub fn beside(&self, local: IVec3) -> Option<LightLevel> {
-        let blends = |field: &Field| field.blending[row_of(local)] >> (local.y + 1) & 1 == 1;
-        (!matches!(&self.0, Shading::Varied(field) if !blends(field))).then(|| self.at(local))
+    pub fn around(&self, middle: IVec3, u: IVec3, v: IVec3) -> [[Option<LightLevel>; 3]; 3] {
+        let Shading::Varied(field) = &self.0 else { return [[Some(self.at(middle)); 3]; 3] };
+        let [along_u, along_v] = [u, v].map(|way| (way.x * PADDED_SIDE as i32 + way.z) as usize);
+        let (first_row, first_y) = (row_of(middle) - along_u - along_v, middle.y - u.y - v.y);
+        let mut levels = [[None; 3]; 3];
+        for (i, levels) in levels.iter_mut().enumerate() {
+            for (j, level) in levels.iter_mut().enumerate() {
+                let (row, y) =
+                    (first_row + i * along_u + j * along_v, first_y + i as i32 * u.y + j as i32 * v.y);
+                let blends = (i, j) == (1, 1) || field.blending[row] >> (y + 1) & 1 == 1;
+                *level = blends.then_some(field.level(row, y));
+            }
+        }
+        levels
     }
 
     /// The section's voxels for which the light varies among the 3 x 3 voxels around `offset` from them, across
@@ -114,8 +129,7 @@ fn shading(
     bottom: i32,
     blocks: &BlockTable,
 ) -> Shading {
-    let emissions =
-        sections.ids().fold(0u16, |levels, id| levels | 1 << blocks.traits(id).light_emission) & !1;
+    let emissions = sections.any_bits(|id| 1 << blocks.traits(id).light_emission) & !1;
     let open = Padded::gather(sections, |id| !blocks.is_opaque(id)).rows();
     let is_daylit = is_under_open_sky(&open, skies, bottom);
     if is_daylit && emissions == 0 {

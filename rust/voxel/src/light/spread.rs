@@ -28,7 +28,7 @@ impl<'a> Medium<'a> {
     pub fn new(sections: &'a Neighbourhood<'a>, blocks: &'a BlockTable) -> Self {
         let mut medium = Self { sections, blocks, open: [0; SIDE * SIDE], gaps: None };
         add_voxels(&mut medium.open, sections, |id| !blocks.is_opaque(id));
-        if sections.ids().any(|id| blocks.traits(id).is_partly_sealed()) {
+        if sections.any_bits(|id| blocks.traits(id).is_partly_sealed().into()) != 0 {
             medium.gaps = Some(gaps(sections, blocks));
         }
         medium
