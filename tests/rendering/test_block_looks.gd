@@ -117,6 +117,10 @@ func test_a_glowing_block_shows_in_the_dark() -> void:
 	look(FRONT, CENTRE)
 	var image := await settled_picture(terrain)
 	check_near(color_at(image, CENTRE), Color.GREEN, 0.1)
+	check(color_at(image, Vector3(1.5, 0.5, 1)).r > 0.5, "it lights its neighbour")
+	terrain.block_light_energy = 0
+	image = await settled_picture(terrain)
+	check_near(color_at(image, CENTRE), Color.GREEN, 0.1)
 	check_near(color_at(image, Vector3(1.5, 0.5, 1)), Color.BLACK, 0.1)
 
 

@@ -113,7 +113,7 @@ StrataVertex strata_unpack(vec3 vertex, vec4 page, mat4 modelview) {
 		vec2 outwards = 2.0 * result.corner - 1.0;
 		vec3 growth = along_u * outwards.x + along_v * outwards.y - 0.5 * result.normal;
 		// The wall around a far tile must not show above the next one.
-		growth.y = is_far ? 0.0 : growth.y;
+		growth.y = is_far && (axis == 1 || growth.y > 0.0) ? 0.0 : growth.y;
 		position += growth * STRATA_OVERLAP * distance_in_voxels;
 
 		if ((look_bits & 32) != 0) {

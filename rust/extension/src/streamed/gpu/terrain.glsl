@@ -42,7 +42,7 @@ void main() {
 	vec3 position = start + side_u * corner.x + side_v * corner.y;
 	vec2 outwards = 2.0 * corner - 1.0;
 	vec3 growth = along_u * outwards.x + along_v * outwards.y - 0.5 * normal;
-	growth.y = is_far ? 0.0 : growth.y;
+	growth.y = is_far && (axis == 1 || growth.y > 0.0) ? 0.0 : growth.y;
 	position += basis * growth * OVERLAP * length(position) / length(basis[0]);
 
 	vec2 foot = clamp(-vec2(dot(start, side_u) / dot(side_u, side_u), dot(start, side_v) / dot(side_v, side_v)), 0.0, 1.0);
