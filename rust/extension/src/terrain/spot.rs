@@ -87,6 +87,8 @@ pub struct SpotWait {
     wanted: Wanted,
     search: Option<JoinHandle<Result<Option<VoxelPos>, SurveyError>>>,
     searches: u32,
+    /// Of the world, when the search began.
+    epoch: u64,
 }
 
 impl SpotWait {
@@ -95,7 +97,7 @@ impl SpotWait {
             Gd::from_init_fn(|base| VoxelSpot { link, feet: DVec3::ZERO, area: None, outcome: None, base });
         let (Wanted::Ground(wish) | Wanted::Spawn { wish, .. }) = wanted;
         spot.bind_mut().stand_in(wish);
-        Self { spot, wanted, search: None, searches: 0 }
+        Self { spot, wanted, search: None, searches: 0, epoch: 0 }
     }
 
     pub fn refuse(mut self) -> Gd<VoxelSpot> {
@@ -127,6 +129,8 @@ impl SpotWait {
         let link = self.spot.bind().link.clone();
         let voxel = match (self.wanted, self.search.take_if(|search| search.is_finished())) {
             (Wanted::Ground(voxel), _) => voxel,
+            // Its answer is about a world that is gone.
+            (_, Some(_)) if self.epoch != link.world.epoch() => return None,
             (_, Some(search)) => match search.join().unwrap_or(Ok(None)) {
                 Ok(Some(voxel)) => voxel,
                 Err(SurveyError::Interrupted) => return None,
@@ -137,6 +141,7 @@ impl SpotWait {
             (Wanted::Spawn { wish, max_distance }, None) => {
                 if self.search.is_none() && waiting.threads < MOST_THREADS {
                     let world = link.world.clone();
+                    self.epoch = world.epoch();
                     let search =
                         std::thread::Builder::new().spawn(move || world.find_spawn(wish, max_distance));
                     self.search = search.report("VoxelTerrain.find_spawn");

@@ -115,6 +115,11 @@ impl World {
         self.state.lock().far.cache = cache.map(Arc::new);
     }
 
+    /// Changes whenever the world starts again.
+    pub fn epoch(&self) -> u64 {
+        self.state.lock().far.epoch
+    }
+
     pub fn take_far_news(&self) -> FarNews {
         let State { far, settings, scheduler, area, .. } = &mut *self.state.lock();
         let tiles = std::mem::take(&mut far.tiles);
