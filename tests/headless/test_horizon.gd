@@ -9,9 +9,12 @@ class Counted:
 
 	var height := 0
 	var calls := [0]
+	var counting := Mutex.new()
 
 	func _generate_pass(tool: VoxelTool, _pass_index: int) -> void:
+		counting.lock()
 		calls[0] += 1
+		counting.unlock()
 		tool.value = 1
 		tool.do_box(tool.get_main_area_min(), Vector3i(EVERYWHERE, height, EVERYWHERE))
 
