@@ -1,0 +1,1 @@
+//! Turns map tiles into voxels.

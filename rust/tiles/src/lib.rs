@@ -1,0 +1,1 @@
+//! Fetches, caches and decodes map tiles.
