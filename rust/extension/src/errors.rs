@@ -15,7 +15,10 @@ pub trait Report<T> {
 impl<T, E: Display> Report<T> for Result<T, E> {
     #[inline]
     fn report(self, member: &str) -> Option<T> {
-        self.map_err(|error| godot_error!("{member}: {error}.")).ok()
+        if let Err(error) = &self {
+            godot_error!("{member}: {error}.");
+        }
+        self.ok()
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! A class converts arguments and delegates; the algorithms live in the crates that know no engine.
 
+#![expect(clippy::redundant_field_names, reason = "gdext's derive writes `base: base`")]
+
 mod blocks;
 mod collections;
 mod convert;

@@ -132,7 +132,6 @@ pub trait WriteVoxels: ReadVoxels {
         to: VoxelPos,
         skipped: Option<BlockId>,
     ) {
-        Paste::at_corner(from, to, Turn::NONE)
-            .apply(source, self, |id| Some(id).filter(|_| Some(id) != skipped));
+        Paste::at_corner(from, to, Turn::NONE).apply(source, self, |id| (Some(id) != skipped).then_some(id));
     }
 }

@@ -170,7 +170,10 @@ impl VoxelInstancer {
 
     fn attach(&mut self) {
         self.terrain = self.parent().map(|terrain| terrain.instance_id());
-        let Some(terrain) = self.terrain else { return godot_error!("{NO_TERRAIN}") };
+        let Some(terrain) = self.terrain else {
+            godot_error!("{NO_TERRAIN}");
+            return;
+        };
         for (mut source, name, handler) in self.signals_heard(terrain) {
             source.connect(name, &handler);
         }

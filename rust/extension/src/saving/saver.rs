@@ -49,7 +49,9 @@ impl Saver {
             self.collect(world);
             self.file = file;
             if let Some((file, stream)) = self.file.clone().zip(stream.as_ref()) {
-                stream.advice().inspect(|advice| godot_warn!("VoxelStreamSQLite: {advice}"));
+                if let Some(advice) = stream.advice() {
+                    godot_warn!("VoxelStreamSQLite: {advice}");
+                }
                 self.name = stream.database_path.clone();
                 world.open_save(file);
                 let mut worlds = WORLDS.lock();

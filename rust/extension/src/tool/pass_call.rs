@@ -72,7 +72,9 @@ impl PassCall {
                 running.error.get_or_insert(PassError::Fatal(message));
             }
             Err(_) if self.shared.reported_late_use.swap(true, Relaxed) => {}
-            Err(_) => godot_error!("{message}."),
+            Err(_) => {
+                godot_error!("{message}.");
+            }
         }
     }
 }

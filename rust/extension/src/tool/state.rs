@@ -41,7 +41,9 @@ impl ToolState {
         let message = format!("VoxelTool.{member}: {error}");
         match &self.target {
             Target::Pass(call) => call.report(message),
-            _ => godot_error!("{message}."),
+            _ => {
+                godot_error!("{message}.");
+            }
         }
     }
 

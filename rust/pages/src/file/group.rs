@@ -58,7 +58,7 @@ impl Group {
     }
 
     pub fn page_bytes(&self) -> impl Iterator<Item = &[u8]> {
-        self.pages.chunks_exact(PAGE_BYTES)
+        self.pages.as_chunks::<PAGE_BYTES>().0.iter().map(|page| &page[..])
     }
 
     pub fn record(&self, entry: &PageEntry) -> PageRecord {

@@ -21,7 +21,7 @@ pub fn real_models() -> Vec<(&'static str, Vec<Surface>)> {
         let mut surfaces = if name.ends_with(".obj") { vec![load_obj(&path)] } else { load_gltf(&path) };
         // Both formats wind counterclockwise.
         for surface in &mut surfaces {
-            surface.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+            surface.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         surfaces
     };
