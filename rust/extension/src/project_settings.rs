@@ -22,6 +22,12 @@ pub const MESH_DRAW_PAGES: Setting =
 /// 0 leaves the choice to Strata.
 pub const WORKER_THREADS: Setting =
     Setting { name: "strata/streaming/worker_threads", default: 0, range: [0, 256] };
+pub const TILE_CACHE_MIB: Setting =
+    Setting { name: "strata/maps/cache_mib", default: 512, range: [0, 1 << 20] };
+/// How many requests a tile source makes at once.
+pub const TILE_REQUESTS: Setting = Setting { name: "strata/maps/max_requests", default: 6, range: [1, 32] };
+pub const TILE_TIMEOUT_SECONDS: Setting =
+    Setting { name: "strata/maps/timeout_seconds", default: 15, range: [1, 600] };
 
 impl Setting {
     pub fn get(&self) -> usize {
@@ -34,9 +40,15 @@ impl Setting {
 
 pub fn declare() {
     let mut settings = ProjectSettings::singleton();
-    for Setting { name, default, range: [low, high] } in
-        [TERRAIN_POOL_MIB, MESH_POOL_MIB, MESH_DRAW_PAGES, WORKER_THREADS]
-    {
+    for Setting { name, default, range: [low, high] } in [
+        TERRAIN_POOL_MIB,
+        MESH_POOL_MIB,
+        MESH_DRAW_PAGES,
+        WORKER_THREADS,
+        TILE_CACHE_MIB,
+        TILE_REQUESTS,
+        TILE_TIMEOUT_SECONDS,
+    ] {
         if !settings.has_setting(name) {
             settings.set_setting(name, &default.to_variant());
         }

@@ -15,10 +15,11 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use crate::error::Cause;
-use crate::payload::{MAX_TILE_BYTES, decompress, unpack_tile};
+use crate::payload::{MAX_TILE_BYTES, decompress};
 use crate::{Info, Part, TileError, TileKey};
 
-pub const MAGIC: &[u8] = b"PMTiles";
+/// Also starts the old versions, which get an error of their own.
+pub const MAGIC: &[u8] = b"PM";
 /// The header and the root directory lie within these.
 pub const HEAD_BYTES: usize = 16_384;
 const DIRECTORY_CACHE_BYTES: u64 = 16 << 20;
@@ -38,8 +39,7 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn open(ranges: impl Ranges + 'static) -> Result<Self, TileError> {
-        let ranges: Arc<dyn Ranges> = Arc::new(ranges);
+    pub fn open(ranges: Arc<dyn Ranges>) -> Result<Self, TileError> {
         let edition = match Edition::open(&ranges, false) {
             Err(error) if error.cause == Cause::Changed => Edition::open(&ranges, true)?,
             other => other?,
@@ -51,6 +51,12 @@ impl Archive {
         self.current.read().info.clone()
     }
 
+    /// Differs between the versions of an archive.
+    pub fn version(&self) -> String {
+        self.current.read().version.clone()
+    }
+
+    /// As it is stored.
     pub fn tile(&self, key: TileKey) -> Result<Option<Bytes>, TileError> {
         let edition = self.current.read().clone();
         match edition.tile(key) {
@@ -73,11 +79,13 @@ impl Archive {
 struct Edition {
     reader: AsyncPmTilesReader<Backend, Directories>,
     info: Arc<Info>,
+    version: String,
 }
 
 impl Edition {
     fn open(ranges: &Arc<dyn Ranges>, is_outdated: bool) -> Result<Arc<Self>, TileError> {
         let backend = Backend { ranges: ranges.clone(), head: ranges.head(is_outdated)? };
+        let version = backend.head.version.clone();
         let directories = Directories(Cache::with_weighter(64, DIRECTORY_CACHE_BYTES, DirectoryBytes));
         let reader = block_on(AsyncPmTilesReader::try_from_cached_source(backend, directories))?;
         let header = reader.get_header();
@@ -102,11 +110,11 @@ impl Edition {
             ..Info::from_metadata(&serde_json::from_str(&metadata).unwrap_or_default())
         };
         let info = info.with_zooms([header.min_zoom, header.max_zoom]).unwrap_or_default();
-        Ok(Arc::new(Self { reader, info: Arc::new(info) }))
+        Ok(Arc::new(Self { reader, info: Arc::new(info), version }))
     }
 
     fn tile(&self, key: TileKey) -> Result<Option<Bytes>, TileError> {
-        block_on(self.reader.get_tile(TileCoord::new(key.z, key.x, key.y)?))?.map_or(Ok(None), unpack_tile)
+        Ok(block_on(self.reader.get_tile(TileCoord::new(key.z, key.x, key.y)?))?)
     }
 }
 

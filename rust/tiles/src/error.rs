@@ -4,6 +4,8 @@ use std::io;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Temporary,
+    /// The server turned the request down, which is also how some say that they have no such zoom.
+    Refused,
     /// An archive was replaced while it was being read.
     Changed,
     TooLarge,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
@@ -26,10 +26,8 @@ pub trait Files: Send + Sync {
 
     fn is_folder(&self, path: &str) -> bool;
 
-    /// Whether other libraries can open these paths too.
-    fn is_system(&self) -> bool {
-        false
-    }
+    /// Where other libraries can open the file, if they can.
+    fn system_path(&self, path: &str) -> Option<PathBuf>;
 }
 
 impl dyn Files {
@@ -72,8 +70,8 @@ impl Files for SystemFiles {
         Path::new(path).is_dir()
     }
 
-    fn is_system(&self) -> bool {
-        true
+    fn system_path(&self, path: &str) -> Option<PathBuf> {
+        Some(path.into())
     }
 }
 

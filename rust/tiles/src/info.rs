@@ -9,7 +9,7 @@ use crate::key::MAX_ZOOM;
 pub struct Info {
     pub min_zoom: u8,
     pub max_zoom: u8,
-    /// The source states no zooms, and none of its tiles has been found yet. Do not keep such an `Info`:
+    /// The source states no zooms, and may have higher ones elsewhere. Do not keep such an `Info`:
     /// see [`Source::poll_info_near`](crate::Source::poll_info_near).
     pub is_guess: bool,
     /// West, south, east and north in degrees. Only a hint: sources have tiles beyond their bounds.

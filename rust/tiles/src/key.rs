@@ -22,6 +22,10 @@ impl TileKey {
         Self { z, x: scale(self.x), y: scale(self.y) }
     }
 
+    pub(crate) fn children(self) -> [Self; 4] {
+        [0, 1, 2, 3].map(|i| Self { z: self.z + 1, x: self.x * 2 + i % 2, y: self.y * 2 + i / 2 })
+    }
+
     /// The row as TMS counts it.
     pub(crate) fn y_from_south(self) -> u32 {
         (1 << self.z) - 1 - self.y

@@ -17,8 +17,6 @@ pub struct Options {
     /// How long a server may stay silent.
     pub timeout: Duration,
     pub user_agent: String,
-    /// Makes no request, and answers from the cache however old it is.
-    pub offline: bool,
 }
 
 impl Default for Options {
@@ -30,7 +28,6 @@ impl Default for Options {
             max_requests: 6,
             timeout: Duration::from_secs(15),
             user_agent: concat!("Strata/", env!("CARGO_PKG_VERSION")).into(),
-            offline: false,
         }
     }
 }

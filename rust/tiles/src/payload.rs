@@ -10,6 +10,7 @@ use crate::TileError;
 /// Holds before and after decompression, and for TileJSON and an archive's directories too.
 pub const MAX_TILE_BYTES: usize = 16 << 20;
 pub const PNG_MAGIC: &[u8] = b"\x89PNG";
+pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3";
 const PNG_END: &[u8] = b"IEND\xae\x42\x60\x82";
 /// The tag of a layer, the only field that a vector tile has.
 const LAYER_TAG: u64 = 3 << 3 | 2;

@@ -23,10 +23,10 @@ impl Source {
     pub fn open(location: &str, options: Options) -> Result<Arc<Self>, TileError> {
         let name = public_name(location);
         let open = || match Location::parse(location)? {
-            Location::Url(url) => Remote::at(url, options).map(Kind::Remote),
+            Location::Url(url) => Remote::at(url, &options).map(Kind::Remote),
             Location::Path(path) => match Local::open(&path, &options)? {
                 Found::Local(local) => Ok(Kind::Local(local)),
-                Found::Remote(set) => Remote::of(set, options).map(Kind::Remote),
+                Found::Remote(set) => Remote::of(set, &options).map(Kind::Remote),
             },
         };
         let kind = open().map_err(|error| TileError::permanent(error).about(&name))?;

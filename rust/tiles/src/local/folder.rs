@@ -13,8 +13,10 @@ use crate::template::Template;
 use crate::tilejson::{TileSet, parse_json};
 use crate::{Files, Info, TileError, TileKey};
 
+/// All that an export keeps of a picture, unless it is told otherwise.
+const IMPORT: &str = ".import";
 /// What Godot, GDAL and downloads leave beside a tile.
-const SIDECARS: [&str; 8] = [".import", ".uid", ".xml", ".pgw", ".json", ".tmp", ".part", ".bak"];
+const SIDECARS: [&str; 7] = [".uid", ".xml", ".pgw", ".json", ".tmp", ".part", ".bak"];
 
 pub struct Folder {
     pub info: Arc<Info>,
@@ -84,7 +86,12 @@ impl Folder {
     }
 
     pub fn read(&self, key: TileKey) -> Result<Option<Bytes>, TileError> {
-        let read = |path: String| self.files.read_whole(&path, MAX_TILE_BYTES);
+        let read = |path: String| match self.files.read_whole(&path, MAX_TILE_BYTES)? {
+            None if self.files.read(&format!("{path}{IMPORT}"), 0, 0).is_ok() => Err(TileError::permanent(
+                "the export holds only Godot's import of it; import the tiles as \"Keep File\"",
+            )),
+            bytes => Ok(bytes),
+        };
         let bytes = match &self.names {
             Names::Template(template) => read(template.fill(key))?,
             Names::AnyEnding(last) => {
@@ -113,6 +120,6 @@ impl Folder {
             (ending.is_empty() || ending.starts_with(['.', '@']))
                 && !SIDECARS.iter().any(|sidecar| ending.ends_with(sidecar))
         };
-        Ok(endings.filter(is_tile).min().map(str::to_owned))
+        Ok(endings.map(|ending| ending.trim_suffix(IMPORT)).filter(is_tile).min().map(str::to_owned))
     }
 }

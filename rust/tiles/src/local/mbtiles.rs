@@ -16,7 +16,6 @@ use crate::key::MAX_ZOOM;
 use crate::payload::MAX_TILE_BYTES;
 use crate::{Files, Info, Options, SystemFiles, TileError, TileKey};
 
-pub const MAGIC: &[u8] = b"SQLite format 3";
 const COPY_STEP: usize = 4 << 20;
 
 pub struct MbTiles {
@@ -26,7 +25,7 @@ pub struct MbTiles {
 
 impl MbTiles {
     pub fn open(path: &str, options: &Options) -> Result<Self, TileError> {
-        let path = if options.files.is_system() { path.into() } else { copy_out(path, options)? };
+        let path = options.files.system_path(path).map_or_else(|| copy_out(path, options), Ok)?;
         let not_mbtiles =
             |error| TileError::permanent(format_args!("it is not a valid MBTiles file ({error})"));
         let connection = connect(&path).map_err(not_mbtiles)?;

@@ -11,7 +11,7 @@ use self::folder::Folder;
 use self::mbtiles::MbTiles;
 use crate::archive::{self, Archive, HEAD_BYTES, Ranges};
 use crate::files::if_found;
-use crate::payload::{MAX_TILE_BYTES, unpack_tile};
+use crate::payload::{MAX_TILE_BYTES, SQLITE_MAGIC, unpack_tile};
 use crate::tilejson::TileSet;
 use crate::{Files, Info, Location, Options, Part, TileError, TileKey};
 
@@ -36,11 +36,11 @@ impl Local {
         let set = match if_found(files.read(path, 0, 16))?.map(|part| part.bytes) {
             None => TileSet::from_template(&location)?
                 .ok_or_else(|| TileError::permanent("there is no such file or folder"))?,
-            Some(start) if start.starts_with(&archive::MAGIC[..2]) => {
+            Some(start) if start.starts_with(archive::MAGIC) => {
                 let file = ArchiveFile { files: files.clone(), path: path.into() };
-                return Ok(Found::Local(Self::Archive(Archive::open(file)?)));
+                return Ok(Found::Local(Self::Archive(Archive::open(Arc::new(file))?)));
             }
-            Some(start) if start.starts_with(mbtiles::MAGIC) => {
+            Some(start) if start.starts_with(SQLITE_MAGIC) => {
                 return Ok(Found::Local(Self::MbTiles(MbTiles::open(path, options)?)));
             }
             Some(start) if start.windows(9).any(|word| word == b"OSMHeader") => {
@@ -72,7 +72,7 @@ impl Local {
         let packed = match self {
             Self::Folder(folder) => folder.read(key)?,
             Self::MbTiles(database) => database.read(key)?,
-            Self::Archive(archive) => return archive.tile(key),
+            Self::Archive(archive) => archive.tile(key)?,
         };
         packed.map_or(Ok(None), unpack_tile)
     }
