@@ -18,12 +18,13 @@ mod sketch;
 mod trees;
 mod village;
 
-pub use building::Roles;
+pub use building::{Palette, Roles};
 pub use dungeon::DungeonSettings;
 pub use ground::Ground;
 pub use height_image::{HeightImage, Pixels};
 pub use land::{Land, LandSettings, Spot};
-pub use settings::{Block, SettingError};
+pub use settings::{Block, SettingError, within};
+pub use trees::Tree;
 pub use village::VillageSettings;
 
 /// The default generator's `version`. Saves depend on the voxels, so raise it with any change to the golden hashes.

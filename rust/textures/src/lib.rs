@@ -6,6 +6,7 @@
 
 mod canvas;
 mod cells;
+mod city;
 mod fixtures;
 mod foliage;
 mod masonry;
@@ -76,6 +77,20 @@ pub enum Texture {
     StreetLamp,
     Path,
     Farmland,
+    Asphalt,
+    RoadPaint,
+    Pavement,
+    Paving,
+    Sleepers,
+    Rail,
+    Concrete,
+    Limestone,
+    Glazing,
+    Zinc,
+    Turf,
+    Clay,
+    PoolTiles,
+    Crops,
     /// This and all that follow are cut-outs.
     Window,
     Wheat,
@@ -93,7 +108,7 @@ pub enum Texture {
 
 impl Texture {
     /// Every texture, in the order of declaration.
-    pub const ALL: [Self; 56] = [
+    pub const ALL: [Self; 70] = [
         Self::Stone,
         Self::Dirt,
         Self::GrassTop,
@@ -138,6 +153,20 @@ impl Texture {
         Self::StreetLamp,
         Self::Path,
         Self::Farmland,
+        Self::Asphalt,
+        Self::RoadPaint,
+        Self::Pavement,
+        Self::Paving,
+        Self::Sleepers,
+        Self::Rail,
+        Self::Concrete,
+        Self::Limestone,
+        Self::Glazing,
+        Self::Zinc,
+        Self::Turf,
+        Self::Clay,
+        Self::PoolTiles,
+        Self::Crops,
         Self::Window,
         Self::Wheat,
         Self::BirchLeaves,
@@ -199,6 +228,20 @@ impl Texture {
             Self::StreetLamp => village::street_lamp(),
             Self::Path => village::path(),
             Self::Farmland => village::farmland(),
+            Self::Asphalt => city::speckled(city::ASPHALT, 1),
+            Self::RoadPaint => city::speckled(city::PAINT, 2),
+            Self::Pavement => city::flagstones(city::KERB, 16),
+            Self::Paving => city::flagstones(city::SETTS, 8),
+            Self::Sleepers => city::sleepers(),
+            Self::Rail => city::speckled(city::STEEL, 3),
+            Self::Concrete => city::speckled(city::CONCRETE, 4),
+            Self::Limestone => city::ashlar(),
+            Self::Glazing => city::glazing(),
+            Self::Zinc => city::zinc(),
+            Self::Turf => city::speckled(city::TURF, 5),
+            Self::Clay => city::speckled(city::CLAY, 6),
+            Self::PoolTiles => city::flagstones(city::POOL, 8),
+            Self::Crops => city::crops(),
             Self::Window => village::window(),
             Self::Wheat => village::wheat(),
             Self::BirchLeaves => foliage::leaves(foliage::BIRCH_LEAF),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use strata_voxel::{
-    BlockId, BlockTable, ColumnPos, Layer, Metadata, ReadVoxels, Section, SectionPos, SharedColumn, Spot,
-    Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
+    AIR, BlockId, BlockTable, ColumnPos, Layer, Metadata, ReadVoxels, Section, SectionPos, SharedColumn,
+    Spot, Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
 };
 
 use crate::Reach;
@@ -67,6 +67,20 @@ impl Canvas {
     /// That of another call of the same pass.
     pub fn call_seed_at(&self, column: ColumnPos) -> u64 {
         mix(self.seed, [column.x, column.z])
+    }
+
+    /// Paints all of `section` but its air into the call's own column, at a height that the column has.
+    pub fn lay(&mut self, y: i32, section: Section) {
+        let (pos, own) = (self.column.section(y), self.views.len() / 2);
+        if self.views[own].section(y).is_only(AIR) && self.layers.is_empty() && !self.has_metadata {
+            *SharedColumn::make_mut(&mut self.views[own]).section_mut(y) = section;
+        } else {
+            section.for_each_id(|id, voxels| {
+                if id != AIR {
+                    self.paint(pos, Stroke::Mask(voxels), id);
+                }
+            });
+        }
     }
 
     /// Lets `draw` write only within `area`.

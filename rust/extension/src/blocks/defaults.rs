@@ -78,6 +78,26 @@ const TYPES: &[(&str, Texture, &[&str])] = &[
     ("path_slab", Texture::Path, &["road"]),
     ("farmland", Texture::Farmland, &[]),
     ("wheat", Texture::Wheat, PLANT),
+    ("asphalt", Texture::Asphalt, &["road"]),
+    ("asphalt_slab", Texture::Asphalt, &["road"]),
+    ("road_marking", Texture::RoadPaint, &["road"]),
+    ("road_marking_slab", Texture::RoadPaint, &["road"]),
+    ("pavement", Texture::Pavement, &["road"]),
+    ("pavement_slab", Texture::Pavement, &["road"]),
+    ("sleepers", Texture::Sleepers, &["road"]),
+    ("rail", Texture::Rail, &["road"]),
+    ("paving", Texture::Paving, &[]),
+    ("concrete", Texture::Concrete, BUILDING),
+    ("limestone", Texture::Limestone, BUILDING),
+    ("ochre_plaster", Texture::Plaster, BUILDING),
+    ("rose_plaster", Texture::Plaster, BUILDING),
+    ("glazing", Texture::Glazing, BUILDING),
+    ("zinc", Texture::Zinc, BUILDING),
+    ("turf", Texture::Turf, &[]),
+    ("clay_court", Texture::Clay, &[]),
+    ("pitch_line", Texture::RoadPaint, &[]),
+    ("pool_tiles", Texture::PoolTiles, &[]),
+    ("crops", Texture::Crops, &[]),
 ];
 
 pub fn block_types() -> impl Iterator<Item = Gd<VoxelBlockType>> {
@@ -150,6 +170,9 @@ fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Textur
             block.set_texture_front(texture(Texture::ChestFront));
             block.states = dictionary([facing()]);
         }
+        "ochre_plaster" => block.color = Color::from_rgb(1.0, 0.9, 0.68),
+        "rose_plaster" => block.color = Color::from_rgb(1.0, 0.84, 0.8),
+        "glazing" | "rail" => block.roughness = 0.3,
         "lantern" => block.light_emission = 15,
         "window" => {
             set_box(block, [0, 0, 3], [16, 16, 2]);

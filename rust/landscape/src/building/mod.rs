@@ -4,5 +4,4 @@ mod builder;
 mod palette;
 
 pub(crate) use builder::Builder;
-pub(crate) use palette::Palette;
-pub use palette::Roles;
+pub use palette::{Palette, Roles};

@@ -12,8 +12,9 @@ use crate::workspace::{Workspace, cargo};
 use crate::{library, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
-const RUST_BENCHMARKS: [(&str, &str); 4] = [
+const RUST_BENCHMARKS: [(&str, &str); 5] = [
     ("strata-landscape", "landscape"),
+    ("strata-maps", "maps"),
     ("strata-world", "mesher"),
     ("strata-world", "generation"),
     ("strata-pages", "bake"),

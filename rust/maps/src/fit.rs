@@ -1,0 +1,53 @@
+//! Finds the columns that a place needs.
+
+use std::future::poll_fn;
+use std::ops::Range;
+use std::task::{Poll, Waker, ready};
+
+use glam::IVec2;
+use strata_voxel::EDGE;
+use strata_worldgen::{MAX_HEIGHT_SECTIONS, PassError};
+
+use crate::atlas::Reader;
+use crate::grid::voxels_per_metre;
+use crate::raster::Window;
+use crate::{Answer, Atlas};
+
+/// The land is measured at this many points a side, this many voxels apart.
+const SIDE: i32 = 65;
+const SPACING: i32 = 128;
+/// Room for the tallest building, and for tunnels and what players dig.
+const SKY_METRES: f32 = 840.0;
+const DEPTH: f32 = 64.0;
+
+impl Atlas {
+    /// Waits for [`Self::poll_sections_around`].
+    pub fn sections_around(&self, spot: [i32; 2]) -> Result<Range<i32>, PassError> {
+        pollster::block_on(poll_fn(|context| self.poll_sections_around(spot, context.waker())))
+    }
+
+    /// The sections that hold the land within 4,096 voxels of a spot, and whatever may be built on it. Where that is
+    /// more than a column can have, they lie around the ground at the spot.
+    pub fn poll_sections_around(&self, spot: [i32; 2], waker: &Waker) -> Answer<Range<i32>> {
+        let spot = IVec2::from_array(spot);
+        let mut near = ready!(Reader::poll_new(self, spot, 1, waker))?;
+        ready!(near.survey(Window { corner: spot, step: 1, side: 1 }, 0))?;
+        let here = near.ground(spot.as_dvec2());
+        let (mut low, mut high) = (here, here);
+        if !near.is_flat() {
+            let mut far = ready!(Reader::poll_new(self, spot, SPACING / 2, waker))?;
+            let grid = Window { corner: spot - SIDE / 2 * SPACING, step: SPACING, side: SIDE };
+            for ground in (0..grid.len()).map(|cell| far.ground(grid.spot(cell).as_dvec2())) {
+                (low, high) = (low.min(ground), high.max(ground));
+            }
+            ready!(far.check())?;
+        }
+        ready!(near.check())?;
+        let section = |y: f32| (y.clamp(-30_000.0, 30_000.0) / EDGE as f32).floor() as i32;
+        let end = section(high + SKY_METRES * voxels_per_metre(spot.y.into())) + 1;
+        // Rock costs nearly nothing, so the columns reach down to the sea if they can.
+        let start = section(low - DEPTH).min(section(-DEPTH).max(end - MAX_HEIGHT_SECTIONS));
+        let start = start.max((section(here) - MAX_HEIGHT_SECTIONS / 2).min(end - MAX_HEIGHT_SECTIONS));
+        Poll::Ready(Ok(start..end.min(start + MAX_HEIGHT_SECTIONS)))
+    }
+}
