@@ -58,11 +58,11 @@ pub fn shape<'a>(point: Point, capsules: impl Iterator<Item = &'a Capsule>) -> S
     let (mut owner, mut least_cost, mut depth, mut is_in_lake) = (None, f32::MAX, 0.0f32, false);
     for capsule in capsules {
         let (nearest, radius) = capsule.nearest(point.at);
-        let radius = if 14.0 * radius >= point.step {
-            radius.max((0.55 * point.step).min(BANK_REACH))
-        } else {
-            radius
-        };
+        // A stream that is too narrow to be widened would show as specks.
+        if point.step > (14.0 * radius).max(1.0) {
+            continue;
+        }
+        let radius = radius.max((0.55 * point.step).min(radius + BANK_REACH));
         let distance = nearest.distance(point.at);
         let gap = distance - radius;
         if gap >= BANK_REACH {

@@ -24,8 +24,6 @@ use crate::math::{chance, heading, lerp, salted};
 
 /// The most nodes along the coarsest lattice.
 const COARSEST_SIDE: usize = 56;
-/// A draft stops at the first lattice that is this fine.
-const DRAFT_SPACING: f32 = 128.0;
 /// Voxels for each unit of a stored distance, and units for a slope of 1.
 const DISTANCE_UNIT: f32 = 4.0;
 const SLOPE_UNITS: f32 = 128.0;
@@ -34,8 +32,8 @@ pub const FAR_FROM_WATER: f32 = 255.0 * DISTANCE_UNIT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Detail {
-    /// The coarse relief without rivers, at about a tenth of the cost.
-    Draft,
+    /// The relief without rivers, with nodes this far apart: a power of two.
+    Draft(usize),
     Full,
 }
 
@@ -64,11 +62,8 @@ pub struct Continent {
 
 impl Continent {
     pub fn plan(site: &Site, neighbours: &[Site], settings: &LandSettings, detail: Detail) -> Self {
-        let mut lattices = lattices_over(site.radius);
+        let lattices = lattices_over(site.radius, detail);
         let corner = site.centre - (lattices[0].spacing * (lattices[0].side - 1) as f32 / 2.0) as i32;
-        if detail == Detail::Draft {
-            lattices.truncate(1 + lattices.iter().filter(|lattice| lattice.spacing > DRAFT_SPACING).count());
-        }
         let stature =
             if site.is_home { 1.0 } else { lerp(0.55, 1.0, chance(salted(site.seed, "peak"), [0, 0])) };
         let peak = stature * settings.mountain_height.min(0.15 * site.radius as f32);
@@ -140,8 +135,12 @@ impl Continent {
 }
 
 /// From coarse to fine, all over the same square.
-fn lattices_over(radius: i32) -> Vec<Lattice> {
-    let finest = if radius < 1400 { 16 } else { 32 };
+fn lattices_over(radius: i32, detail: Detail) -> Vec<Lattice> {
+    let finest = match detail {
+        Detail::Draft(spacing) => spacing,
+        Detail::Full if radius < 1400 => 16,
+        Detail::Full => 32,
+    };
     let cells = |spacing: usize| (2 * radius as usize).div_ceil(spacing) + 4;
     let levels = (0..).find(|level| cells(finest << level) <= COARSEST_SIDE).unwrap_or_default();
     let lattice = |level: usize| Lattice {

@@ -22,7 +22,8 @@ use crate::continent::{Continent, Detail, FAR_FROM_WATER};
 use crate::settings::{SettingError, within};
 
 /// From this step on, drafts stand in for full plans.
-const DRAFT_STEP: i32 = 256;
+const DRAFT_STEP: i32 = 128;
+const COARSEST_DRAFT: usize = 1024;
 /// Kept between the highest peak and the top of the columns, for crags and trees.
 const HEADROOM: i32 = 24;
 
@@ -207,7 +208,8 @@ impl Land {
     /// Many spots that lie about `step` apart, at a tenth of the cost of [`Self::spot`] each.
     ///
     /// At step 1 only the lips of falls differ from the exact spots, and the slope is that of the hillside as a
-    /// whole. At larger steps, rivers at least a seventh as wide as the step are widened so that they stay unbroken.
+    /// whole. At larger steps, rivers at least a seventh as wide as the step are widened so that they stay unbroken,
+    /// and narrower ones are left out. From step 128 on there are none.
     pub fn coarse(&self, points: &[[i32; 2]], step: i32) -> Arc<[Spot]> {
         self.answer(Question::Coarse(points.to_vec(), step), || {
             self.scattered(points, step, detail_for(step))
@@ -284,8 +286,9 @@ impl Land {
     }
 }
 
+/// A draft has about one node for each sample, so a tile costs the same whatever its size.
 fn detail_for(step: i32) -> Detail {
-    if step >= DRAFT_STEP { Detail::Draft } else { Detail::Full }
+    if step >= DRAFT_STEP { Detail::Draft((1 << step.ilog2()).min(COARSEST_DRAFT)) } else { Detail::Full }
 }
 
 /// Finds the continents of many points. It takes no lock while they stay in one region and on one continent.
