@@ -3,12 +3,12 @@
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use strata_mesher::{FarFace, Quad};
-use strata_voxel::{AIR, BlockTable, Column, ColumnPos, EDGE, Face, VoxelBox};
+use strata_voxel::{AIR, BlockTable, Column, ColumnPos, ColumnSet, EDGE, Face, VoxelBox};
 
 use crate::Tile;
 
-/// Columns are kept in squares of 8 x 8, so that a large tile finds its own quickly.
-const SQUARE_SHIFT: i32 = 3;
+/// In voxels.
+const SQUARE_SIDE: i32 = ColumnSet::SIDE * EDGE;
 
 /// The y of the ground along each of a column's [`Face::SIDES`].
 #[derive(Clone, Debug)]
@@ -25,40 +25,34 @@ impl Rim {
 #[derive(Default)]
 pub struct NearColumns {
     rims: FxHashMap<ColumnPos, Rim>,
-    /// Bit `8 * x + z` for each column.
-    squares: FxHashMap<ColumnPos, u64>,
-}
-
-fn square_and_bit(pos: ColumnPos) -> (ColumnPos, u64) {
-    (ColumnPos::new(pos.x >> SQUARE_SHIFT, pos.z >> SQUARE_SHIFT), 1 << ((pos.x & 7) * 8 + (pos.z & 7)))
+    /// The same columns in squares, so that a large tile finds its own quickly.
+    columns: ColumnSet,
 }
 
 impl NearColumns {
     pub fn set(&mut self, pos: ColumnPos, rim: Option<Rim>) {
-        let (square, bit) = square_and_bit(pos);
-        let bits = self.squares.remove(&square).unwrap_or(0) & !bit | if rim.is_some() { bit } else { 0 };
-        self.squares.extend((bits != 0).then_some((square, bits)));
-        self.rims.remove(&pos);
-        self.rims.extend(rim.map(|rim| (pos, rim)));
+        if let Some(rim) = rim {
+            self.columns.insert(pos);
+            self.rims.insert(pos, rim);
+        } else {
+            self.columns.remove(pos);
+            self.rims.remove(&pos);
+        }
     }
 
     #[inline]
     pub fn contains(&self, pos: ColumnPos) -> bool {
-        let (square, bit) = square_and_bit(pos);
-        self.squares.get(&square).is_some_and(|bits| bits & bit != 0)
+        self.columns.contains(pos)
     }
 
     /// Around all of them that lie in `area`, with room to spare.
     pub(crate) fn bounds_within(&self, area: VoxelBox) -> Option<VoxelBox> {
-        let part_of = |square: &ColumnPos| {
-            let corner = IVec3::new(square.x, 0, square.z) * (EDGE << SQUARE_SHIFT);
-            VoxelBox {
-                min: corner.with_y(area.min.y),
-                max: (corner + (EDGE << SQUARE_SHIFT)).with_y(area.max.y),
-            }
-            .intersection(area)
+        let part_of = |(square, _): (ColumnPos, u64)| {
+            let corner = IVec3::new(square.x, 0, square.z) * SQUARE_SIDE;
+            VoxelBox { min: corner.with_y(area.min.y), max: (corner + SQUARE_SIDE).with_y(area.max.y) }
+                .intersection(area)
         };
-        self.squares.keys().map(part_of).filter(|part| !part.is_empty()).reduce(VoxelBox::union)
+        self.columns.squares().map(part_of).filter(|part| !part.is_empty()).reduce(VoxelBox::union)
     }
 
     /// A real column has no faces against the ground beside it. Where that ground is far terrain, which may be lower,

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Params, params};
-use strata_voxel::ColumnPos;
+use strata_voxel::{ColumnPos, ColumnSet};
 
 use crate::codec::{decode, encode};
 use crate::log_lock::lock_log;
 use crate::opening::connect;
-use crate::{Batch, FingerprintPart, Patch, Record, StoreError, Visited};
+use crate::{Batch, FingerprintPart, Patch, Record, StoreError};
 
 type Result<T> = std::result::Result<T, StoreError>;
 
@@ -112,7 +112,7 @@ impl SaveFile {
                 journal: sound(JOURNAL)?,
                 replaces: false,
             };
-            let (square, bit) = Visited::square_and_bit(pos);
+            let (square, bit) = ColumnSet::square_and_bit(pos);
             let bits = file.number("SELECT bits FROM visited WHERE key = ?", [key_of(square)])?;
             Ok(SavedColumn { record, was_visited: bits.unwrap_or(0) as u64 & bit != 0, is_damaged })
         })
@@ -158,7 +158,7 @@ impl SaveFile {
             for (&pos, record) in columns {
                 file.write_column(key_of(pos), record, revision.unwrap_or(0))?;
             }
-            for (&square, &bits) in &batch.visited.0 {
+            for (square, bits) in batch.visited.squares() {
                 file.execute(
                     "INSERT INTO visited VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bits = bits | ?2",
                     [key_of(square), bits as i64],

@@ -18,5 +18,5 @@ pub use file::{SaveFile, SavedColumn};
 pub use fingerprint::{FingerprintPart, hash_bytes, hash_column};
 pub use opening::FORMAT_VERSION;
 pub use patch::{Name, Names, Patch, names_of};
-pub use record::{Batch, Record, UNKNOWN_BLOCK, Visited};
+pub use record::{Batch, Record, UNKNOWN_BLOCK};
 pub use structure::{decode_structure, encode_structure};

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use strata_voxel::{
-    AIR, BlockTable, Column, ColumnPos, Layer, Mask, Metadata, Section, Spot, Spots, Stroke, UNWRITTEN,
+    AIR, BlockTable, Column, ColumnPos, ColumnSet, Layer, Mask, Metadata, Section, Spot, Spots, Stroke,
+    UNWRITTEN,
 };
 
 use crate::{Name, Patch};
@@ -150,36 +151,16 @@ impl Record {
     }
 }
 
-/// One bit for each column, in squares of 8 x 8.
-#[derive(Clone, Debug, Default)]
-pub struct Visited(pub(crate) FxHashMap<ColumnPos, u64>);
-
-impl Visited {
-    pub(crate) fn square_and_bit(pos: ColumnPos) -> (ColumnPos, u64) {
-        (ColumnPos::new(pos.x >> 3, pos.z >> 3), 1 << ((pos.x & 7) * 8 + (pos.z & 7)))
-    }
-
-    pub fn contains(&self, pos: ColumnPos) -> bool {
-        let (square, bit) = Self::square_and_bit(pos);
-        self.0.get(&square).is_some_and(|bits| bits & bit != 0)
-    }
-
-    pub fn insert(&mut self, pos: ColumnPos) {
-        let (square, bit) = Self::square_and_bit(pos);
-        *self.0.entry(square).or_default() |= bit;
-    }
-}
-
 /// What one save adds to a file: all of it, or after a failure or a kill, none.
 #[derive(Debug, Default)]
 pub struct Batch {
     pub columns: FxHashMap<ColumnPos, Box<Record>>,
-    pub visited: Visited,
+    pub visited: ColumnSet,
 }
 
 impl Batch {
     pub fn is_empty(&self) -> bool {
-        self.columns.is_empty() && self.visited.0.is_empty()
+        self.columns.is_empty() && self.visited.is_empty()
     }
 
     /// Adds what came after.
@@ -191,8 +172,6 @@ impl Batch {
         for (pos, record) in later.columns {
             self.columns.entry(pos).and_modify(|earlier| earlier.absorb(&record)).or_insert(record);
         }
-        for (square, bits) in later.visited.0 {
-            *self.visited.0.entry(square).or_default() |= bits;
-        }
+        self.visited.add_all(&later.visited);
     }
 }

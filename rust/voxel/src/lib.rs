@@ -6,6 +6,7 @@
 mod blocks;
 mod buffer;
 mod column;
+mod column_set;
 mod coords;
 mod flat;
 mod flood;
@@ -31,6 +32,7 @@ mod volume;
 pub use blocks::*;
 pub use buffer::{Buffer, BufferError};
 pub use column::{Column, SharedColumn, Surface};
+pub use column_set::ColumnSet;
 pub use coords::{ColumnPos, EDGE, Face, SectionPos, VoxelBox, VoxelPos, WORLD_LIMIT, floor};
 pub use flat::{read_flat, write_flat};
 pub use flood::flood;
