@@ -7,7 +7,7 @@ use strata_horizon::Rim;
 use strata_mesher::{SectionMesh, collider_boxes, mesh_section};
 use strata_voxel::{AIR, BlockTable, ColumnPos, VoxelBox};
 
-use crate::lighting::Snapshot;
+use crate::lighting::Surroundings;
 use crate::live::Ticket;
 use crate::rebuilding::Stale;
 use crate::state::State;
@@ -16,7 +16,7 @@ pub(crate) struct Order {
     column: ColumnPos,
     ticket: Ticket,
     blocks: Arc<BlockTable>,
-    around: Snapshot,
+    around: Surroundings,
     /// Of the sections to mesh. One that comes with a fingerprint is meshed only if its light has another.
     pub heights: Vec<(i32, Option<u64>)>,
     wants_colliders: bool,
@@ -30,6 +30,8 @@ pub(crate) struct Built {
     /// Each with its height, and the fingerprint of its light.
     pub meshes: Vec<(i32, SectionMesh, u64)>,
     pub colliders: Option<Vec<Vec<VoxelBox>>>,
+    /// How many groups of the colliders the scene has.
+    pub groups_delivered: usize,
     /// Comes with the first meshes, which take the place of far terrain.
     pub rim: Option<Rim>,
 }
@@ -49,6 +51,7 @@ impl Order {
             ticket: self.ticket,
             meshes: self.heights.iter().filter_map(mesh).collect(),
             colliders,
+            groups_delivered: 0,
             rim: self.around.middle().filter(|_| self.is_first).map(|column| Rim::of(column, &self.blocks)),
         }
     }
@@ -134,7 +137,7 @@ impl State {
             column: pos,
             ticket,
             blocks: self.settings.blocks.clone(),
-            around: self.snapshot(pos),
+            around: self.surroundings(pos),
             heights,
             wants_colliders,
             is_first,

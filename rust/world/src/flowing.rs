@@ -17,13 +17,8 @@ impl LiveVoxels<'_> {
         let was_on = !std::mem::replace(&mut self.0.flow_is_off, time.is_none());
         let Some(time) = time else { return self.0.flow = Flow::default() };
         if !was_on {
-            self.0
-                .columns
-                .keys()
-                .copied()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|pos| self.0.resume_flow(pos));
+            let loaded: Vec<_> = self.0.columns.keys().copied().collect();
+            self.0.resume_flow(loaded);
         }
         let mut flow = std::mem::take(&mut self.0.flow);
         let writes = flow.advance(time, EFFORT_PER_FRAME, &*self, self.blocks(), self.editable_area());
@@ -57,10 +52,10 @@ impl State {
         columns.any(|column| (pos.0.y - 1..=pos.0.y + 1).any(|y| self.has_liquid(column.voxels.section(y))))
     }
 
-    /// Flow stops at columns that are not loaded, and is not saved. So it starts again at the edits near each new one.
-    pub fn resume_flow(&mut self, loaded: ColumnPos) {
+    /// Flow stops at columns that are not loaded, and is not saved. So it starts again at the edits in these.
+    pub fn resume_flow(&mut self, columns: impl IntoIterator<Item = ColumnPos>) {
         let mut flow = std::mem::take(&mut self.flow);
-        for (pos, column) in loaded.around(1).filter_map(|near| Some((near, self.columns.get(&near)?))) {
+        for (pos, column) in columns.into_iter().filter_map(|pos| Some((pos, self.columns.get(&pos)?))) {
             for &(y, _) in
                 column.edited.sections().iter().filter(|(y, _)| self.is_near_liquid(pos.section(*y)))
             {

@@ -16,13 +16,13 @@ use crate::state::State;
 const MOST_CACHED_SECTIONS: usize = 512;
 
 /// A column and the eight around it, as they were at one moment.
-pub(crate) struct Snapshot {
+pub(crate) struct Surroundings {
     /// In the order of [`ColumnPos::around`].
     columns: [Option<SharedColumn>; 9],
     skies: [Arc<SkyHeights>; 9],
 }
 
-impl Snapshot {
+impl Surroundings {
     pub fn middle(&self) -> Option<&SharedColumn> {
         self.columns[4].as_ref()
     }
@@ -40,6 +40,11 @@ impl Snapshot {
     }
 }
 
+/// In the order of [`ColumnPos::around`].
+fn nine_around(pos: ColumnPos) -> [ColumnPos; 9] {
+    std::array::from_fn(|index| pos.offset(index as i32 / 3 - 1, index as i32 % 3 - 1))
+}
+
 /// Tells whether any of nine columns was edited, loaded or unloaded.
 type Stamps = [Option<(Ticket, u64)>; 9];
 
@@ -48,8 +53,8 @@ pub(crate) struct LightCache(FxHashMap<SectionPos, (Stamps, Light)>);
 
 impl State {
     /// For building: without the edits that wait for a rebuild.
-    pub fn snapshot(&self, pos: ColumnPos) -> Snapshot {
-        let around = self.around(pos, |near| (near, self.columns.get(&near)));
+    pub fn surroundings(&self, pos: ColumnPos) -> Surroundings {
+        let around = nine_around(pos).map(|near| (near, self.columns.get(&near)));
         let skies = around.map(|(near, column)| match column {
             Some(column) => column.sky.clone(),
             // What is not loaded gives no light. Past the bounds there is open sky.
@@ -57,22 +62,18 @@ impl State {
                 Arc::new(if self.area.touches_column(near) { SkyHeights::CLOSED } else { SkyHeights::OPEN })
             }
         });
-        Snapshot { columns: around.map(|(_, column)| Some(column?.shown_voxels().clone())), skies }
+        Surroundings { columns: around.map(|(_, column)| Some(column?.shown_voxels().clone())), skies }
     }
 
-    fn snapshot_with_edits(&self, pos: ColumnPos) -> Snapshot {
-        let mut snapshot = self.snapshot(pos);
+    fn surroundings_with_edits(&self, pos: ColumnPos) -> Surroundings {
+        let mut surroundings = self.surroundings(pos);
         for (index, near) in pos.around(1).enumerate() {
             if let Some(column) = self.columns.get(&near).filter(|column| column.before_edits.is_some()) {
-                snapshot.columns[index] = Some(column.voxels.clone());
-                snapshot.skies[index] = Arc::new(SkyHeights::of(&column.voxels, &self.settings.blocks));
+                surroundings.columns[index] = Some(column.voxels.clone());
+                surroundings.skies[index] = Arc::new(SkyHeights::of(&column.voxels, &self.settings.blocks));
             }
         }
-        snapshot
-    }
-
-    fn around<T>(&self, pos: ColumnPos, of: impl Fn(ColumnPos) -> T) -> [T; 9] {
-        std::array::from_fn(|index| of(pos.offset(index as i32 / 3 - 1, index as i32 % 3 - 1)))
+        surroundings
     }
 
     /// `block` is the one at `pos`, which is loaded.
@@ -81,13 +82,12 @@ impl State {
         if traits.is_opaque {
             return LightLevel { sky: 0, block: traits.light_emission };
         }
-        let stamps = self.around(pos.column(), |near| {
-            self.columns.get(&near).map(|column| (column.loaded_at, column.writes))
-        });
+        let stamps = nine_around(pos.column())
+            .map(|near| self.columns.get(&near).map(|column| (column.loaded_at, column.writes)));
         if let Some((_, light)) = self.lights.0.get(&section).filter(|(known, _)| *known == stamps) {
             return light.at(pos.0 & 15);
         }
-        let light = self.snapshot_with_edits(pos.column()).light(section.0.y, &self.settings.blocks);
+        let light = self.surroundings_with_edits(pos.column()).light(section.0.y, &self.settings.blocks);
         let level = light.at(pos.0 & 15);
         if self.lights.0.len() >= MOST_CACHED_SECTIONS {
             self.lights.0.clear();

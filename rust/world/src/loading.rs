@@ -93,7 +93,7 @@ impl State {
         self.outbox.notify(Event::Loaded { column: pos, first_time: false });
 
         self.let_sky_in(pos);
-        self.resume_flow(pos);
+        self.resume_flow(pos.around(1));
         pos.around(1).for_each(|near| self.queue_build(near));
     }
 

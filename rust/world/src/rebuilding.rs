@@ -99,7 +99,7 @@ impl State {
                 self.relight(area.moved(pos.section(0).corner().0), stale);
             }
             if is_deeper {
-                self.resume_flow(pos);
+                self.resume_flow(pos.around(1));
             }
         }
     }

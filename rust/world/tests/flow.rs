@@ -1,6 +1,5 @@
 //! Liquids in the live world. The ground's top voxel is at y = -9.
 
-#[allow(dead_code)]
 mod support;
 
 use std::time::Duration;

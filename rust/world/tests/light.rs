@@ -1,6 +1,5 @@
 //! Light after edits, against light that is worked out from nothing.
 
-#[allow(dead_code)]
 mod support;
 
 use std::collections::{HashMap, VecDeque};

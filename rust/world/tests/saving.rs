@@ -1,6 +1,5 @@
 //! Random play with a save file, against a plain map of voxels.
 
-#[allow(dead_code, reason = "this file needs only the scene")]
 mod support;
 
 use std::collections::HashMap;

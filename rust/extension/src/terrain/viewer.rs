@@ -1,5 +1,5 @@
-use godot::classes::INode3D;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{Camera3D, INode3D};
 use godot::prelude::*;
 use strata_horizon::MAX_HORIZON_DISTANCE;
 use strata_world::{MAX_DISTANCE, Viewer};
@@ -89,9 +89,13 @@ fn viewer_nodes(terrain: &Node3D) -> Vec<Gd<VoxelViewer>> {
     nodes.filter(|node| node.get_world_3d() == world).collect()
 }
 
+pub fn current_camera(terrain: &Node3D) -> Option<Gd<Camera3D>> {
+    terrain.get_viewport()?.get_camera_3d()
+}
+
 /// The current camera, then the viewers in the terrain's world.
 pub fn eyes_of(terrain: &Node3D) -> Vec<Gd<Node3D>> {
-    let camera = terrain.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+    let camera = current_camera(terrain);
     camera.map(Gd::upcast).into_iter().chain(viewer_nodes(terrain).into_iter().map(Gd::upcast)).collect()
 }
 
@@ -109,7 +113,7 @@ pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> 
     };
     let nodes = viewer_nodes(terrain);
     if nodes.is_empty() {
-        let camera = terrain.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+        let camera = current_camera(terrain);
         let viewer =
             camera.and_then(|camera| viewer_at(&camera, DEFAULT_VIEW_DISTANCE, DEFAULT_VIEW_DISTANCE, true));
         return Vec::from_iter(viewer.zip(Some(DEFAULT_HORIZON_DISTANCE as i32)));

@@ -1,5 +1,7 @@
 //! A scene that only records what the world tells it.
 
+#![allow(dead_code, reason = "each test uses a part")]
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -10,12 +10,13 @@ use crate::generation::VoxelGeneratorMultipass;
 use crate::saving::hash_settings;
 use crate::terrain::camera::sight_of;
 use crate::terrain::placement::transform_of;
+use crate::terrain::viewer::current_camera;
 
 const CACHE_FOLDER: &str = "user://strata/horizon";
 
 impl VoxelTerrain {
     pub(super) fn camera(&self) -> Option<Gd<Camera3D>> {
-        self.base().get_viewport()?.get_camera_3d()
+        current_camera(&self.base())
     }
 
     /// Each viewer comes with its horizon distance.
