@@ -93,10 +93,6 @@ impl Horizon {
         self.shown.values().map(|(tile, _)| tile)
     }
 
-    pub fn near(&self) -> &NearColumns {
-        &self.near
-    }
-
     pub fn look(&mut self, sights: &[Sight]) {
         if sights.len() != self.sights.len()
             || sights.iter().zip(&self.sights).any(|(new, old)| !new.is_like(old))
@@ -123,17 +119,33 @@ impl Horizon {
     pub fn set_near(&mut self, pos: ColumnPos, rim: Option<Rim>) {
         let is_gone = rim.is_none();
         self.near.set(pos, rim);
-        if !self.shown.is_empty() {
-            // The walls of the columns beside it change too.
-            let around = pos.section(0).area().grown(1);
-            let tiles = (FINEST..=COARSEST).flat_map(|level| TileId::over(around, level));
-            self.changed.extend(tiles.filter(|id| self.shown.contains_key(id)));
-        }
+        self.change_tiles_at(pos);
         // A column early, so that the tile is ready by the time that it shows.
         for near in pos.around(1).filter(|_| is_gone) {
             if self.hidden_edits.remove(&near) {
                 self.outdate(near.section(0).area());
             }
+        }
+    }
+
+    /// Lets [`Self::changes`] count a call of [`Self::set_near`] that is to come.
+    pub fn foresee_near(&mut self, pos: ColumnPos, is_drawn: bool) {
+        if self.near.contains(pos) != is_drawn {
+            self.change_tiles_at(pos);
+        }
+    }
+
+    /// How many tiles [`Self::take_changes`] would give.
+    pub fn changes(&self) -> usize {
+        self.changed.len()
+    }
+
+    fn change_tiles_at(&mut self, pos: ColumnPos) {
+        if !self.shown.is_empty() {
+            // The walls of the columns beside it change too.
+            let around = pos.section(0).area().grown(1);
+            let tiles = (FINEST..=COARSEST).flat_map(|level| TileId::over(around, level));
+            self.changed.extend(tiles.filter(|id| self.shown.contains_key(id)));
         }
     }
 

@@ -38,7 +38,7 @@ pub enum Event {
 
 #[derive(Default)]
 pub(crate) struct Outbox {
-    /// These are cheap, and an older removal must not come after a newer mesh.
+    /// These go before any streamed mesh, since an older removal must not come after a newer mesh.
     undrawn: Vec<ColumnPos>,
     /// Its meshes go out as one event.
     rebuilt: Option<Vec<Built>>,
@@ -86,9 +86,12 @@ impl Outbox {
 impl State {
     /// Results that something newer has overtaken are dropped here.
     pub fn next_event(&mut self) -> Option<Event> {
-        if let Some(column) = self.outbox.undrawn.pop() {
-            self.far.set_near(column, None);
-            return Some(Event::Undraw(column));
+        let Outbox { undrawn, rebuilt, .. } = &mut self.outbox;
+        let is_rebuilt =
+            |column: &mut ColumnPos| rebuilt.iter().flatten().any(|built| built.column == *column);
+        let overtaken = rebuilt.as_ref().and_then(|_| undrawn.extract_if(.., is_rebuilt).next());
+        if let Some(column) = overtaken {
+            return Some(self.undraw(column));
         }
         if let Some(rebuilt) = self.outbox.rebuilt.take() {
             self.changes.is_rebuilding = false;
@@ -105,11 +108,19 @@ impl State {
             }
             return Some(notice);
         }
+        if let Some(column) = self.outbox.undrawn.pop() {
+            return Some(self.undraw(column));
+        }
         let queues = [Self::next_edited, Self::next_built, Self::next_edited, Self::next_removal];
         (0..queues.len()).find_map(|_| {
             self.outbox.turn = (self.outbox.turn + 1) % queues.len();
             queues[self.outbox.turn](self)
         })
+    }
+
+    fn undraw(&mut self, column: ColumnPos) -> Event {
+        self.far.set_near(column, None);
+        Event::Undraw(column)
     }
 
     /// Viewers move on while colliders wait, and some are no longer wanted by their turn.
@@ -180,12 +191,26 @@ impl State {
                 (!meshes.is_empty()).then_some(Event::Meshes(meshes))
             } else {
                 let built = self.outbox.colliders.pop_front()?;
-                self.finish(built)
+                self.add_one_group(built)
             };
             if event.is_some() {
                 return event;
             }
         }
+    }
+
+    /// A whole column may take longer than a frame has, so its groups come one at a time, from the top down.
+    fn add_one_group(&mut self, mut built: Built) -> Option<Event> {
+        built.groups_delivered += 1;
+        let groups = built.colliders.as_deref().unwrap_or_default();
+        let first = groups.len().saturating_sub(built.groups_delivered);
+        if first == 0 || self.collider_distance(&built).is_none() {
+            return self.finish(built);
+        }
+        let event = Event::Colliders(built.column, groups[first..].to_vec());
+        self.outbox.stale_colliders.remove(&built.column);
+        self.outbox.colliders.push_front(built);
+        Some(event)
     }
 
     fn take_current_meshes(&mut self, built: &mut Built) -> Vec<(SectionPos, SectionMesh)> {

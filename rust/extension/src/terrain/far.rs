@@ -4,21 +4,30 @@ use std::time::{Duration, Instant};
 
 use strata_horizon::{Horizon, Sight};
 use strata_voxel::VoxelBox;
-use strata_world::World;
+use strata_world::{Event, World};
 
 use crate::render::Renderer;
 
-/// About what it takes to show one.
+/// About what it takes to show one that a worker has meshed.
 const TIME_PER_TILE: Duration = Duration::from_micros(100);
+/// Near terrain may take all of a frame's time, but the tree is walked at least once in this many frames.
+const PLAN_INTERVAL: u32 = 4;
 /// Cells that take real columns to make are this much larger.
 const WITHOUT_SAMPLERS: f32 = 2.0;
-/// The horizon leaves this share of the pool free for real columns.
+/// The horizon leaves one part in this many of the pool free for real columns.
 const RESERVE: usize = 8;
+/// It may always have one part in this many, however far they are drawn.
+const OWN_SHARE: usize = 6;
+/// This part stays free, because a tile may need more pages at any moment, and would have holes without them.
+const SLACK: usize = 64;
 
 pub struct Far {
     pub horizon: Horizon,
-    /// A running average of what [`Self::receive`] takes, which the rest of a frame must leave room for.
-    pub usual_time: Duration,
+    /// A running average of what it takes to mesh and draw a tile around real columns.
+    time_per_cut: Duration,
+    /// The same for a walk down the tree.
+    time_per_plan: Duration,
+    frames_since_plan: u32,
     epoch: Option<u64>,
     sights: Vec<Sight>,
     /// Multiplies the sights' angles. `None` while no tiles can be made.
@@ -29,7 +38,9 @@ impl Far {
     pub fn new() -> Self {
         Self {
             horizon: Horizon::new(VoxelBox::default()),
-            usual_time: Duration::ZERO,
+            time_per_cut: TIME_PER_TILE,
+            time_per_plan: TIME_PER_TILE,
+            frames_since_plan: 0,
             epoch: None,
             sights: Vec::new(),
             scale: None,
@@ -55,6 +66,30 @@ impl Far {
         self.horizon.look(&scaled.collect::<Vec<_>>());
     }
 
+    /// Notes the tiles that an event will have meshed again in this frame.
+    pub fn foresee(&mut self, event: &Event) {
+        match event {
+            Event::Meshes(meshes) => {
+                meshes.iter().take(1).for_each(|(pos, _)| self.horizon.foresee_near(pos.column(), true))
+            }
+            Event::Undraw(column) => self.horizon.foresee_near(*column, false),
+            _ => {}
+        }
+    }
+
+    /// About how long [`Self::receive`] would take now, which the rest of a frame must leave room for.
+    pub fn estimate(&self) -> Duration {
+        let is_plan_due = self.frames_since_plan + 1 >= PLAN_INTERVAL;
+        self.time_per_cut * self.horizon.changes() as u32 + self.time_per_plan * u32::from(is_plan_due)
+    }
+
+    /// Whether real columns have left the horizon too few pages.
+    pub fn is_cramped(&self, renderer: &Renderer) -> bool {
+        let (free, capacity) = renderer.room();
+        let owed = (capacity / OWN_SHARE).saturating_sub(renderer.far_pages());
+        !self.sights.is_empty() && self.scale.is_some() && free < owed + capacity / SLACK
+    }
+
     /// Must follow the frame's events, so that tiles give way to real columns in the frame in which those appear.
     pub fn receive(&mut self, world: &World, renderer: &mut Renderer, budget: Duration) {
         let (start, news) = (Instant::now(), world.take_far_news());
@@ -64,22 +99,42 @@ impl Far {
         }
         self.scale = news.is_working.then_some(if news.is_sampled { 1.0 } else { WITHOUT_SAMPLERS });
         self.pass_on_sights();
+        let has_cuts = !news.near_changes.is_empty();
         news.near_changes.into_iter().for_each(|(pos, rim)| self.horizon.set_near(pos, rim));
         news.tiles.into_iter().for_each(|tile| self.horizon.receive(tile));
 
+        let spare = budget.saturating_sub(start.elapsed() + self.estimate() + renderer.flush_estimate());
+        self.frames_since_plan += 1;
+        if spare > self.time_per_plan || self.frames_since_plan >= PLAN_INTERVAL {
+            self.frames_since_plan = 0;
+            self.plan(world, renderer, spare.saturating_sub(self.time_per_plan));
+        }
+        let (start, count) = (Instant::now(), self.horizon.changes() as u32);
+        renderer.draw_far(self.horizon.take_changes());
+        if let Some(each) = start.elapsed().checked_div(count).filter(|_| has_cuts) {
+            follow(&mut self.time_per_cut, each);
+        }
+    }
+
+    fn plan(&mut self, world: &World, renderer: &Renderer, time: Duration) {
         let (free, capacity) = renderer.room();
-        let is_short = free < capacity / RESERVE;
+        let (own, share) = (renderer.far_pages(), capacity / OWN_SHARE);
+        let is_short = free < capacity / RESERVE && own >= share;
         if is_short && !self.horizon.is_merging() {
             self.horizon.coarsen(1.2);
-        } else if self.horizon.pending() == 0 && free > capacity / RESERVE + renderer.far_pages() {
+        } else if self.horizon.pending() == 0 && (free > capacity / RESERVE + own || 2 * own < share) {
             self.horizon.coarsen(1.0 / 1.2);
         }
-        if let Some(wanted) =
-            self.horizon.plan(budget.div_duration_f32(TIME_PER_TILE).max(1.0) as usize, !is_short)
-        {
+        let most_tiles = time.div_duration_f32(TIME_PER_TILE).max(1.0) as usize;
+        let start = Instant::now();
+        if let Some(wanted) = self.horizon.plan(most_tiles, !is_short) {
             world.want_tiles(wanted);
+            follow(&mut self.time_per_plan, start.elapsed());
         }
-        renderer.draw_far(self.horizon.take_changes());
-        self.usual_time = (self.usual_time + start.elapsed()) / 2;
     }
+}
+
+/// Moves a running average, but not far for one time in which the thread was interrupted.
+fn follow(average: &mut Duration, time: Duration) {
+    *average = (3 * *average + time.min(3 * *average + TIME_PER_TILE)) / 4;
 }

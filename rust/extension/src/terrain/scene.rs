@@ -42,26 +42,30 @@ impl Scene {
     pub fn receive(&mut self, world: &World, budget: Duration) -> Vec<Event> {
         let deadline = Instant::now() + budget;
         let mut notices = Vec::new();
+        self.colliders.free_leftovers();
         self.colliders.catch_up(deadline - budget / 3);
         self.give_way(world);
+        if self.far.is_cramped(&self.renderer) {
+            self.draw(world, Vec::new());
+        }
         while let Some(event) = world.next_event() {
-            let can_wait =
-                matches!(event, Event::Meshes(_) | Event::Colliders(..) | Event::RemoveColliders(_));
+            let can_wait = matches!(
+                event,
+                Event::Meshes(_) | Event::Undraw(_) | Event::Colliders(..) | Event::RemoveColliders(_)
+            );
+            self.far.foresee(&event);
             match event {
                 Event::Undraw(column) => self.renderer.undraw(column),
                 Event::Meshes(meshes) | Event::Rebuilt(meshes) => self.draw(world, meshes),
                 Event::Colliders(column, groups) => self.colliders.replace(column, &groups),
-                Event::RemoveColliders(column) => self.colliders.remove(column),
+                Event::RemoveColliders(column) => self.colliders.remove(column, deadline),
                 Event::Edited(area) => {
                     self.far.horizon.note_edit(area);
                     notices.push(event);
                 }
                 notice => notices.push(notice),
             }
-            if can_wait
-                && Instant::now() + self.renderer.flush_estimate() + self.far.usual_time.min(budget / 2)
-                    >= deadline
-            {
+            if can_wait && Instant::now() + self.renderer.flush_estimate() + self.far.estimate() >= deadline {
                 break;
             }
         }
@@ -89,7 +93,9 @@ impl Scene {
 
     fn draw(&mut self, world: &World, mut meshes: Vec<(SectionPos, SectionMesh)>) {
         meshes.iter().for_each(|(pos, _)| self.renderer.clear(*pos));
-        while !self.renderer.has_room_for(meshes.iter().map(|(_, mesh)| mesh)) {
+        while !self.renderer.has_room_for(meshes.iter().map(|(_, mesh)| mesh))
+            || self.far.is_cramped(&self.renderer) && world.furthest_drawn().is_some()
+        {
             if self.room_when_shortened.is_none() {
                 godot_warn!(
                     "VoxelTerrain: the pool of pages is full, so the view is shortened. \

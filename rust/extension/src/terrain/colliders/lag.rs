@@ -31,6 +31,7 @@ impl Colliders {
         if !placement.differs_only_in_origin(&self.settings.placement) {
             return;
         }
+        self.free_leftovers();
         let old = std::mem::replace(&mut self.settings.placement, placement).origin();
         for &column in self.bodies.keys() {
             self.lag.origins.entry(column).or_insert(old);

@@ -3,6 +3,7 @@
 mod lag;
 
 use std::hash::{BuildHasher, RandomState};
+use std::time::Instant;
 
 use glam::IVec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
@@ -48,12 +49,23 @@ pub struct Colliders {
     /// Where a body was replaced, so that something asleep may have lost its ground.
     disturbed: Vec<(VoxelPos, VoxelBox)>,
     lag: lag::Lag,
+    /// What is left of a removed column when a frame's time is up.
+    leftovers: Vec<Body>,
 }
 
 impl Colliders {
     pub fn new(settings: BodySettings) -> Self {
-        let (bodies, shapes, hasher, disturbed, lag) = Default::default();
-        Self { server: PhysicsServer3D::singleton(), settings, bodies, shapes, hasher, disturbed, lag }
+        let (bodies, shapes, hasher, disturbed, lag, leftovers) = Default::default();
+        Self {
+            server: PhysicsServer3D::singleton(),
+            settings,
+            bodies,
+            shapes,
+            hasher,
+            disturbed,
+            lag,
+            leftovers,
+        }
     }
 
     pub fn body_count(&self) -> usize {
@@ -66,6 +78,7 @@ impl Colliders {
             self.lag = Default::default();
         }
         if old != settings {
+            self.free_leftovers();
             self.bodies
                 .values()
                 .flatten()
@@ -95,8 +108,16 @@ impl Colliders {
     }
 
     /// What sleeps on the column stays asleep, and so in place.
-    pub fn remove(&mut self, column: ColumnPos) {
-        self.bodies.remove(&column).into_iter().flatten().for_each(|body| self.server.free_rid(body.rid));
+    /// Bodies that the deadline leaves wait for [`Self::free_leftovers`].
+    pub fn remove(&mut self, column: ColumnPos, deadline: Instant) {
+        self.leftovers.extend(self.bodies.remove(&column).into_iter().flatten());
+        while let Some(body) = self.leftovers.pop_if(|_| Instant::now() < deadline) {
+            self.server.free_rid(body.rid);
+        }
+    }
+
+    pub fn free_leftovers(&mut self) {
+        self.leftovers.drain(..).for_each(|body| self.server.free_rid(body.rid));
     }
 
     /// Neither engine wakes a body when its ground goes. Spaces may be queried only during a physics frame.
@@ -181,7 +202,7 @@ fn box_shape(server: &mut PhysicsServer3D, size: IVec3) -> Rid {
 
 impl Drop for Colliders {
     fn drop(&mut self) {
-        let bodies = self.bodies.values().flatten().map(|body| body.rid);
+        let bodies = self.bodies.values().flatten().chain(&self.leftovers).map(|body| body.rid);
         bodies.chain(self.shapes.values().copied()).for_each(|rid| self.server.free_rid(rid));
     }
 }
