@@ -87,8 +87,8 @@ func test_real_columns_stand_in_for_a_sampler_and_are_cached_until_the_script_ch
 
 func test_far_heights_of_the_default_world_are_within_a_cell_of_real_ones() -> void:
 	var terrain := add_terrain(VoxelGeneratorMultipass.create_default())
-	for step: int in [4, 16, 64]:
-		var corner := Vector2i(-7, -8) * step * 9 + Vector2i.ONE * (step >> 1)
+	for step: int in [4, 16, 64, 256]:
+		var corner := Vector2i(-7, -8) * mini(step, 64) * 9 + Vector2i.ONE * (step >> 1)
 		var far := terrain.sample_surface(corner, Vector2i(8, 8), step)
 		for index in 64:
 			var place := Vector2i(index & 7, index >> 3)

@@ -15,12 +15,14 @@ func test_no_frame_of_a_flight_or_after_a_jump_has_a_gap() -> void:
 	camera.rotation = Vector3(-0.9, -1.3, 0)
 	camera.position = Vector3(0, 50, 0)
 	await settled_picture(terrain, "flight_start")
+	var drawn := []
 	for frame in 40:
 		camera.position += Vector3(700, 0, -500) if frame == 25 else Vector3(9, 0, 2)
 		viewer.position = camera.position
-		await frames(1)
 		var image := await picture("flight_%d" % frame if frame in [20, 26] else "")
 		check_eq(background_pixels(image), 0, "frame %d" % frame)
+		drawn.append(Engine.get_process_frames())
+	check_eq(drawn[-1] - drawn[0], drawn.size() - 1, "no frame was left out")
 
 
 func test_far_terrain_has_the_colour_of_near_terrain_and_shows_it_from_outside() -> void:

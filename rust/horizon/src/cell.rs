@@ -99,11 +99,6 @@ pub fn sample_column(column: &Column, spot: [i32; 2], blocks: &BlockTable) -> Fa
         })
     });
     let cover =
-        highest(top, &|id| is_bulky(id, blocks)).filter(|&y| y > surface.water).map(|y| (at(y - 1), y));
+        highest(top, &|id| blocks.is_bulky(id)).filter(|&y| y > surface.water).map(|y| (at(y - 1), y));
     FarSample { spot, surface, ground_block, water_block, gap, cover }
-}
-
-/// Whether a block can show from afar, which plants and torches cannot.
-pub(crate) fn is_bulky(id: BlockId, blocks: &BlockTable) -> bool {
-    id != AIR && (blocks.type_of(id).has_collider || !blocks.traits(id).is_model())
 }

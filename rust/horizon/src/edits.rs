@@ -4,7 +4,7 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 use strata_voxel::{AIR, BlockTable, Column, ColumnPos, EDGE, Layer, Mask, Spot, VoxelPos};
 
 use crate::Tile;
-use crate::cell::{Span, is_bulky};
+use crate::cell::Span;
 use crate::tile::{SIDE, TileId};
 
 /// In coarser tiles, a building would be far smaller than a cell.
@@ -58,7 +58,7 @@ impl Tile {
     fn build(&mut self, corner: IVec2, placed: &Column, blocks: &BlockTable) {
         let mut unfound = Mask::FULL;
         for height in placed.heights().rev() {
-            (placed.section(height).mask_where(|id| is_bulky(id, blocks)) & unfound).for_each_used_row(
+            (placed.section(height).mask_where(|id| blocks.is_bulky(id)) & unfound).for_each_used_row(
                 |found, row| {
                     unfound.0[row] = 0;
                     let local = corner + IVec2::new(row as i32 / EDGE, row as i32 % EDGE);
@@ -69,7 +69,7 @@ impl Tile {
                     };
                     let top = (height + 1) * EDGE - found.0[row].leading_zeros() as i32;
                     let ground = self.floor + i32::from(self.cells[self.cell_index(local)].0[0].top);
-                    let bottom = (ground..top).rev().take_while(|&y| is_bulky(at(y), blocks)).last();
+                    let bottom = (ground..top).rev().take_while(|&y| blocks.is_bulky(at(y))).last();
                     // What stands on the real ground must stand on the cell, which may be lower.
                     if let Some(bottom) =
                         bottom.map(|y| if y - ground <= self.id.cell_size() { ground } else { y })

@@ -2,10 +2,12 @@
 //!
 //! Each system is finite, so an entrance lays open that one and those it meets, and not the whole underground.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use glam::{IVec2, IVec3, Vec2, Vec3};
 
-use crate::math::{heading, lerp};
+use crate::math::{heading, lerp, round, square};
 
 /// No hollow reaches further than this from the start of its system, in x or z.
 pub const REACH: i32 = 112;
@@ -21,6 +23,19 @@ pub struct Hollow {
     pub half_height: f32,
     /// Whether it may break through the surface.
     pub opens: bool,
+}
+
+impl Hollow {
+    /// The ys that it takes at an x and z, in the frame of its centre. `wall` is a noise that roughens it.
+    #[inline(always)]
+    pub fn span_at(&self, at: Vec2, wall: f32) -> Option<Range<i32>> {
+        let Self { centre, radius, half_height, .. } = *self;
+        let room = 1.0 - at.distance_squared(Vec2::new(centre.x, centre.z)) / square(radius + 0.8 * wall);
+        (room > 0.0).then(|| {
+            let half = half_height * room.sqrt();
+            round(centre.y - half.min(0.6 * half_height))..round(centre.y + half * (1.0 + 0.3 * wall))
+        })
+    }
 }
 
 pub struct Burrow {

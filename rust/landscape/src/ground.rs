@@ -47,10 +47,7 @@ impl Ground {
 
     pub(crate) fn far_spots(&self, area: &FarArea, points: &[[i32; 2]], waker: &Waker) -> Poll<Vec<Spot>> {
         let mut spots = match &self.land {
-            Some(land) => {
-                std::task::ready!(land.poll(points, area.step, waker));
-                land.coarse(points, area.step).to_vec()
-            }
+            Some(land) => std::task::ready!(land.poll_coarse(points, area.step, waker)).to_vec(),
             None => vec![unsurveyed(0.0); points.len()],
         };
         for (spot, sample) in spots.iter_mut().zip(area.samples.iter()) {

@@ -30,6 +30,10 @@ pub struct Canvas {
     has_metadata: bool,
 }
 
+pub(crate) fn call_seed(pass_seed: u64, column: ColumnPos) -> u64 {
+    mix(pass_seed, [column.x, column.z])
+}
+
 impl Canvas {
     pub(crate) fn new(
         column: ColumnPos,
@@ -61,12 +65,12 @@ impl Canvas {
 
     /// Differs for each generator seed, pass and column.
     pub fn call_seed(&self) -> u64 {
-        self.call_seed_at(self.column)
+        call_seed(self.seed, self.column)
     }
 
-    /// That of another call of the same pass.
-    pub fn call_seed_at(&self, column: ColumnPos) -> u64 {
-        mix(self.seed, [column.x, column.z])
+    /// What [`crate::FarArea::seed`] is for the same pass.
+    pub(crate) fn pass_seed(&self) -> u64 {
+        self.seed
     }
 
     /// Paints all of `section` but its air into the call's own column, at a height that the column has.

@@ -158,6 +158,17 @@ impl Pipeline {
         step: i32,
         waker: &Waker,
     ) -> Poll<Result<Vec<FarSample>, PassError>> {
+        self.sample_far_with(spots, step, waker, |_| true)
+    }
+
+    /// The same, of some of the passes.
+    pub(crate) fn sample_far_with(
+        &self,
+        spots: &[[i32; 2]],
+        step: i32,
+        waker: &Waker,
+        counts: impl Fn(&dyn Pass) -> bool,
+    ) -> Poll<Result<Vec<FarSample>, PassError>> {
         let ys = self.area().min.y..self.area().max.y;
         let surface = Surface { ground: ys.start, water: ys.start };
         let mut samples: Vec<_> = spots
@@ -172,7 +183,7 @@ impl Pipeline {
             })
             .collect();
         for (index, (pass, _)) in self.passes.iter().enumerate() {
-            if let Some(sampler) = pass.far_sampler() {
+            if let Some(sampler) = pass.far_sampler().filter(|_| counts(&**pass)) {
                 let seed = self.pass_seed(index);
                 let mut area =
                     FarArea { blocks: &self.blocks, seed, ys: ys.clone(), step, samples: &mut samples };

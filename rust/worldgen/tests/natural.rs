@@ -94,3 +94,32 @@ fn trees_cross_borders_and_leave_the_ground_alone() {
         }
     }
 }
+
+#[test]
+fn scattered_structures_have_their_real_tops_from_afar() {
+    let blocks = support::pipeline(0, 0..1, vec![hills(None)]).blocks().clone();
+    let mut hut = Buffer::filled(glam::IVec3::new(9, 6, 5), AIR).unwrap();
+    for (top, id) in [([8, 2, 4], LOG), ([2, 5, 1], LEAVES)] {
+        hut.fill(&Shape::Box(VoxelBox::spanning(VoxelPos::default(), VoxelPos(top.into()))), id);
+    }
+    let hut = std::sync::Arc::new(Structure::of_buffer(&mut hut, &blocks, Some(AIR)).unwrap());
+    let stance =
+        |quarters| Stance::new(hut.clone(), hut.foot(), Turn::new(quarters, false), &blocks).unwrap();
+    let stances = (0..4).map(stance).collect();
+    let huts = StructureScatter { stances, ground: STONE, density: 0.8, forests: None, may_overlap: false };
+    let plain = Heightmap { start: 0.0, range: 0.0, ..*hills(None) };
+    let pipeline = support::pipeline(3, -1..1, vec![Box::new(plain), Box::new(huts)]);
+    let wanted: Vec<_> = ColumnPos::new(0, 0).around(2).collect();
+    let mut covered = 0;
+    for (pos, column) in support::generate(&support::scheduler(&pipeline, 1 << 24), &wanted, 1) {
+        let Poll::Ready(Ok(samples)) = pipeline.sample_far(&spots_of(pos), 2, Waker::noop()) else {
+            panic!("no samples")
+        };
+        for FarSample { spot: [x, z], cover, .. } in samples {
+            let blocks = (0..EDGE).map(|y| (column.section(0).get(Cell::of(VoxelPos::new(x, y, z))), y + 1));
+            assert_eq!(cover, blocks.rev().find(|&(id, _)| id != AIR), "at {x}, {z}");
+            covered += usize::from(cover.is_some());
+        }
+    }
+    assert!(covered > 300, "{covered}");
+}

@@ -7,6 +7,8 @@ use crate::math::{ease, floor, lerp, round, square};
 
 /// How far from water the ground is shaped by it.
 pub const BANK_REACH: f32 = 28.0;
+/// The least radius of a river, in steps between samples. More than half, because the warp narrows it in places.
+pub const WIDENING: f32 = 0.75;
 /// Dry ground this near to water is at least as high. It covers a diagonal step, however the warp stretches it.
 const GUARD: f32 = 2.7;
 /// How steeply the rock beside a fall may drop.
@@ -62,7 +64,7 @@ pub fn shape<'a>(point: Point, capsules: impl Iterator<Item = &'a Capsule>) -> S
         if point.step > (14.0 * radius).max(1.0) {
             continue;
         }
-        let radius = radius.max((0.55 * point.step).min(radius + BANK_REACH));
+        let radius = radius.max((WIDENING * point.step).min(radius + BANK_REACH));
         let distance = nearest.distance(point.at);
         let gap = distance - radius;
         if gap >= BANK_REACH {

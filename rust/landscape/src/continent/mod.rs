@@ -14,7 +14,7 @@ mod waters;
 
 use glam::{IVec2, Vec2};
 
-pub use self::banks::{BANK_REACH, Point, Shaped};
+pub use self::banks::{BANK_REACH, Point, Shaped, WIDENING};
 use self::capsule::Capsule;
 use self::erosion::{Relief, erode};
 use self::grid::{Grid, Lattice};

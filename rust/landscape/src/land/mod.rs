@@ -4,6 +4,7 @@ mod climate;
 mod layout;
 mod sampling;
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
@@ -141,10 +142,20 @@ impl Spot {
 }
 
 /// Several passes ask about the same spots, one soon after the other.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 enum Question {
     Column(ColumnPos),
     Coarse(Vec<[i32; 2]>, i32),
+}
+
+impl Hash for Question {
+    /// The ends of a long list tell it from nearly all others.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Column(column) => column.hash(state),
+            Self::Coarse(points, step) => (points.first(), points.last(), step).hash(state),
+        }
+    }
 }
 
 /// Endless continents. Every answer depends only on the seed, the settings and the position.
@@ -214,6 +225,12 @@ impl Land {
         self.answer(Question::Coarse(points.to_vec(), step), || {
             self.scattered(points, step, detail_for(step))
         })
+    }
+
+    /// [`Self::coarse`], unless that would wait.
+    pub fn poll_coarse(&self, points: &[[i32; 2]], step: i32, waker: &Waker) -> Poll<Arc<[Spot]>> {
+        let known = self.answers.lock().get(&Question::Coarse(points.to_vec(), step));
+        known.map_or_else(|| self.poll(points, step, waker).map(|()| self.coarse(points, step)), Poll::Ready)
     }
 
     /// Ready once questions about these points, at this step, will not wait. It may plan on the calling thread.
@@ -288,7 +305,12 @@ impl Land {
 
 /// A draft has about one node for each sample, so a tile costs the same whatever its size.
 fn detail_for(step: i32) -> Detail {
-    if step >= DRAFT_STEP { Detail::Draft((1 << step.ilog2()).min(COARSEST_DRAFT)) } else { Detail::Full }
+    match step {
+        ..DRAFT_STEP => Detail::Full,
+        // These cells are lower than mountains, whose valleys must then lie nearly in their places.
+        ..256 => Detail::Draft(64),
+        _ => Detail::Draft((1 << step.ilog2()).min(COARSEST_DRAFT)),
+    }
 }
 
 /// Finds the continents of many points. It takes no lock while they stay in one region and on one continent.

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use strata_worldgen::Noise;
 
 use super::{Land, Spot};
-use crate::continent::{BANK_REACH, Continent, Detail, FAR_FROM_WATER, Lie, Point, Shaped};
+use crate::continent::{BANK_REACH, Continent, Detail, FAR_FROM_WATER, Lie, Point, Shaped, WIDENING};
 use crate::math::{ease, lerp, salted, sampled};
 
 /// The most by which a spot is moved before it is looked up, which roughens every shore and lip. The warp must
@@ -85,13 +85,8 @@ impl Land {
             let lie = continent.map_or(sea_floor, |continent| continent.lie(local(continent)));
             let terrain = lie.height + relief(&lie, swells[index], crags[index], grain[index]);
             let shaped = continent.map_or(Shaped::untouched(terrain), |continent| {
-                continent.shape(Point {
-                    at: local(continent),
-                    terrain,
-                    grain: grain[index],
-                    spurs: crags[index],
-                    step: step as f32,
-                })
+                let (at, grain, spurs) = (local(continent), grain[index], crags[index]);
+                shape_at_step(continent, Point { at, terrain, grain, spurs, step: 1.0 }, step)
             });
             Sample { lie, shaped }
         };
@@ -145,6 +140,25 @@ impl Land {
         let spot = self.spot_of(&sample);
         let rise = Vec2::new(beside[1].height - beside[0].height, beside[3].height - beside[2].height);
         Spot { standing_water: spot.water - falls, slope: 0.5 * rise.length(), ..spot }
+    }
+}
+
+/// The exact ground, but wet wherever a river is once it has been widened for the step, and only there.
+#[inline(always)]
+fn shape_at_step(continent: &Continent, point: Point, step: i32) -> Shaped {
+    let exact = continent.shape(point);
+    if step <= 1 || exact.gap >= (WIDENING * step as f32).min(BANK_REACH) {
+        return exact;
+    }
+    let wide = continent.shape(Point { step: step as f32, ..point });
+    match (exact.is_wet(), wide.is_wet()) {
+        (false, true) => {
+            // In a gorge it climbs the wall, since no height may be off by more than a cell.
+            let level = wide.level.clamp(exact.ground - (step - 1), exact.ground + (step - 1));
+            Shaped { level, ground: level - 1, ..wide }
+        }
+        (true, false) => Shaped { ground: exact.level, flow: Vec2::ZERO, gap: wide.gap, ..exact },
+        _ => Shaped { gap: exact.gap.max(wide.gap), ..exact },
     }
 }
 

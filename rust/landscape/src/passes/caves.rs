@@ -1,5 +1,7 @@
 //! Carves caves and overhangs, and leaves every voxel that touches water.
 
+mod far;
+
 use std::ops::Range;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
@@ -9,7 +11,7 @@ use glam::{IVec2, IVec3, Vec2};
 use parking_lot::Mutex;
 use strata_voxel::{AIR, BlockId, ColumnPos, EDGE, Face, Mask, ReadVoxels, SectionPos};
 use strata_worldgen::cache::{Cache, remembered};
-use strata_worldgen::{Canvas, FarSampler, Noise, Pass, PassError, Reach, UnseenFromAfar, mix, spots_of};
+use strata_worldgen::{Canvas, FarSampler, Noise, Pass, PassError, Reach, mix, spots_of};
 
 use crate::burrows::{Burrow, Hollow, REACH};
 use crate::ground::tops;
@@ -195,21 +197,13 @@ impl Pass for Caves {
 
         let (grounds, walls) = (tops(canvas, |id| blocks.is_ground(id)), sampled(&self.walls, &points));
         let mut sketch = Sketch::default();
-        for Hollow { centre, radius, half_height, opens } in near {
+        for hollow @ Hollow { centre, radius, opens, .. } in near {
             let across = |at: f32| round(at - radius - 1.0).max(0)..round(at + radius + 2.0).min(EDGE);
             for (x, z) in across(centre.x).flat_map(|x| across(centre.z).map(move |z| (x, z))) {
                 let row = (x * EDGE + z) as usize;
-                let offset = Vec2::new(x as f32 - centre.x, z as f32 - centre.z);
-                let room = 1.0 - offset.length_squared() / square(radius + 0.8 * walls[row]);
-                if room > 0.0 {
-                    let half = half_height * room.sqrt();
-                    let floor = round(centre.y - half.min(0.6 * half_height)).max(area.min.y + FLOOR);
-                    let roof = round(centre.y + half * (1.0 + 0.3 * walls[row]));
-                    sketch.run(
-                        points[row],
-                        floor..roof.min(grounds[row] - if opens { 0 } else { ROOF }),
-                        AIR,
-                    );
+                if let Some(ys) = hollow.span_at(Vec2::new(x as f32, z as f32), walls[row]) {
+                    let roof = ys.end.min(grounds[row] - if opens { 0 } else { ROOF });
+                    sketch.run(points[row], ys.start.max(area.min.y + FLOOR)..roof, AIR);
                 }
             }
         }
@@ -231,6 +225,6 @@ impl Pass for Caves {
     }
 
     fn far_sampler(&self) -> Option<&dyn FarSampler> {
-        Some(&UnseenFromAfar)
+        Some(self)
     }
 }

@@ -55,9 +55,8 @@ impl Pass for Continents {
 
 impl FarSampler for Continents {
     fn sample_far(&self, area: &mut FarArea, waker: &Waker) -> Poll<Result<(), PassError>> {
-        let points = area.spots();
-        ready!(self.land.poll(&points, area.step, waker));
-        for (index, spot) in self.land.coarse(&points, area.step).iter().enumerate() {
+        let spots = ready!(self.land.poll_coarse(&area.spots(), area.step, waker));
+        for (index, spot) in spots.iter().enumerate() {
             area.raise_ground(index, spot.ground, self.rock);
             if spot.is_wet() {
                 area.flood(index, spot.water, self.water);

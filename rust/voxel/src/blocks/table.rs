@@ -331,6 +331,12 @@ impl BlockTable {
         self.is_opaque(id) && !self.type_of(id).is_vegetation
     }
 
+    /// Whether a block can show from afar, which plants and torches cannot.
+    #[inline]
+    pub fn is_bulky(&self, id: BlockId) -> bool {
+        id != AIR && (self.type_of(id).has_collider || !self.traits(id).is_model())
+    }
+
     #[inline]
     pub fn stops_ray(&self, id: BlockId, mask: u32) -> bool {
         id != AIR && self.type_of(id).collision_mask & mask != 0

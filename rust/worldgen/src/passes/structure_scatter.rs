@@ -6,10 +6,13 @@ use std::task::{Poll, Waker};
 use fastrand::Rng;
 use glam::IVec3;
 use strata_voxel::{
-    BlockError, BlockId, BlockTable, ColumnPos, EDGE, Paste, Structure, Turn, VoxelBox, VoxelPos, WriteVoxels,
+    BlockError, BlockId, BlockTable, ColumnPos, EDGE, Paste, Structure, Surface, Turn, VoxelBox, VoxelPos,
+    WriteVoxels,
 };
 
 use super::scatter::{density_at, root_at};
+use crate::canvas::call_seed;
+use crate::plans::{MAX_FAR_STEP, cover_with_paste};
 use crate::{Canvas, FarArea, FarSampler, Noise, Pass, PassError, Reach};
 
 /// A structure in one of the ways that it may stand.
@@ -62,10 +65,10 @@ struct Site<'a> {
 }
 
 impl StructureScatter {
-    /// They depend on no voxel, so a call can know its neighbours' without reading them.
-    fn sites<'a>(&'a self, canvas: &Canvas, column: ColumnPos) -> impl Iterator<Item = Site<'a>> + use<'a> {
+    /// They depend on no voxel, so a call can know its neighbours' without reading them. `seed` is the pass's.
+    fn sites(&self, seed: u64, column: ColumnPos) -> impl Iterator<Item = Site<'_>> {
         let corner = column.section(0).corner().0;
-        let mut rng = Rng::with_seed(canvas.call_seed_at(column));
+        let mut rng = Rng::with_seed(call_seed(seed, column));
         let density = density_at(self.density, self.forests.as_ref(), [corner.x + 8, corner.z + 8]);
         (0..(density + rng.f32()) as u32).map(move |_| {
             let stance = &self.stances[rng.u32(..self.stances.len() as u32) as usize];
@@ -77,9 +80,12 @@ impl StructureScatter {
     }
 
     /// Of two sites that overlap, the lower in rank gives way.
-    fn is_crowded_out(&self, canvas: &Canvas, site: &Site, radius: i32) -> bool {
-        let mut near = site.footprint.grown(radius).columns().flat_map(|column| self.sites(canvas, column));
-        near.any(|other| other.rank > site.rank && !other.footprint.intersection(site.footprint).is_empty())
+    fn is_crowded_out(&self, seed: u64, site: &Site, radius: i32) -> bool {
+        let mut near = site.footprint.grown(radius).columns().flat_map(|column| self.sites(seed, column));
+        !self.may_overlap
+            && near.any(|other| {
+                other.rank > site.rank && !other.footprint.intersection(site.footprint).is_empty()
+            })
     }
 
     fn radius(&self) -> i32 {
@@ -93,12 +99,12 @@ impl Pass for StructureScatter {
     }
 
     fn generate(&self, canvas: &mut Canvas) -> Result<(), PassError> {
-        let radius = self.radius();
+        let (radius, seed) = (self.radius(), canvas.pass_seed());
         // Roots are found before any structure covers them.
         let rooted: Vec<_> = self
-            .sites(canvas, canvas.column())
+            .sites(seed, canvas.column())
             .filter_map(|site| Some((root_at(canvas, site.spot.x, site.spot.z, self.ground)?, site)))
-            .filter(|(_, site)| self.may_overlap || !self.is_crowded_out(canvas, site, radius))
+            .filter(|(_, site)| !self.is_crowded_out(seed, site, radius))
             .collect();
         for (root, Site { stance, .. }) in rooted {
             stance.paste_at(root).apply(&stance.structure.voxels, canvas, &stance.block);
@@ -112,8 +118,29 @@ impl Pass for StructureScatter {
 }
 
 impl FarSampler for StructureScatter {
-    /// From afar there is only the land.
-    fn sample_far(&self, _: &mut FarArea, _: &Waker) -> Poll<Result<(), PassError>> {
+    /// A structure is taken to stand on the ground of the sample that falls on it.
+    fn sample_far(&self, area: &mut FarArea, _: &Waker) -> Poll<Result<(), PassError>> {
+        let radius = self.radius();
+        // Each sample would have to look through many columns, and few would find anything.
+        if area.step > MAX_FAR_STEP && radius > EDGE {
+            return Poll::Ready(Ok(()));
+        }
+        for sample in area.samples.iter_mut() {
+            let (Surface { ground, water }, [x, z]) = (sample.surface, sample.spot);
+            if sample.ground_block != self.ground || water > ground {
+                continue;
+            }
+            let spot = VoxelPos::new(x, 0, z);
+            let near = VoxelBox::sized(spot, IVec3::ONE).grown(radius).columns();
+            for site in near.flat_map(|column| self.sites(area.seed, column)) {
+                if site.footprint.contains(spot) && !self.is_crowded_out(area.seed, &site, radius) {
+                    let (stance, root) = (site.stance, site.spot.with_y(ground));
+                    let voxels = &stance.structure.voxels;
+                    cover_with_paste(sample, &stance.paste_at(root), voxels, &*stance.block, area.blocks);
+                }
+            }
+            sample.cover = sample.cover.map(|(block, top)| (block, top.min(area.ys.end)));
+        }
         Poll::Ready(Ok(()))
     }
 }

@@ -9,6 +9,7 @@ use fastrand::Rng;
 use glam::{IVec2, IVec3};
 use strata_voxel::{ColumnPos, EDGE, VoxelBox};
 
+use super::imprint::IMPRINT_STEP;
 use super::plot::wait_for;
 use super::{Claims, Plan, Plot};
 use crate::{Canvas, FarArea, FarSampler, OnceCache, Pass, PassError, Pipeline, mix};
@@ -16,7 +17,8 @@ use crate::{Canvas, FarArea, FarSampler, OnceCache, Pass, PassError, Pipeline, m
 pub const SPACINGS: RangeInclusive<i32> = 32..=16_384;
 /// Coarser far samples show no structure: few would hit one, and each would need a plan of its own.
 pub const MAX_FAR_STEP: i32 = 32;
-const CACHE_BYTES: usize = 16 << 20;
+const CACHE_BYTES: usize = 48 << 20;
+const IMPRINT_CACHE_BYTES: usize = 8 << 20;
 
 thread_local!(pub(super) static IS_PLANNING: Cell<bool> = const { Cell::new(false) });
 
@@ -48,12 +50,34 @@ pub enum PlanGridError {
     Chance(f32),
 }
 
+/// How closely a plan is looked at.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum View {
+    Near,
+    /// The imprint of the real plan.
+    Far,
+    /// The imprint of a plan that was made from a rough survey, at a fraction of the cost.
+    Rough,
+}
+
+impl View {
+    fn at_step(step: i32) -> Self {
+        match step {
+            _ if step < 2 * IMPRINT_STEP => Self::Near,
+            ..MAX_FAR_STEP => Self::Far,
+            _ => Self::Rough,
+        }
+    }
+}
+
 type Planned = Result<Arc<Plan>, PassError>;
 
 pub struct PlannedPass {
     pub(super) grid: PlanGrid,
     planner: Box<dyn Planner>,
     plans: OnceCache<IVec2, Planned>,
+    /// Apart, so that the large plans do not push them out.
+    imprints: OnceCache<(IVec2, View), Planned>,
     /// The passes before this one, and its own seed. Set when it joins a pipeline.
     joined: Option<(Arc<Pipeline>, u64)>,
 }
@@ -68,12 +92,13 @@ impl PlannedPass {
         } else if !(0.0..=1.0).contains(&chance) {
             Err(PlanGridError::Chance(chance))
         } else {
-            Ok(Self { grid, planner: Box::new(planner), plans: OnceCache::new(CACHE_BYTES), joined: None })
+            let (plans, imprints) = (OnceCache::new(CACHE_BYTES), OnceCache::new(IMPRINT_CACHE_BYTES));
+            Ok(Self { grid, planner: Box::new(planner), plans, imprints, joined: None })
         }
     }
 
     pub fn cached_bytes(&self) -> usize {
-        self.plans.bytes()
+        self.plans.bytes() + self.imprints.bytes()
     }
 
     pub(super) fn key(&self, spot: [i32; 2]) -> IVec2 {
@@ -81,7 +106,7 @@ impl PlannedPass {
     }
 
     /// `None` for a plot that is left empty.
-    fn plot(&self, key: IVec2) -> Option<Plot> {
+    fn plot(&self, key: IVec2, view: View) -> Option<Plot> {
         let (PlanGrid { spacing, radius, chance, .. }, (earlier, seed)) = (&self.grid, self.joined.as_ref()?);
         let (mut rng, corner, world) =
             (Rng::with_seed(mix(*seed, key.into())), key * *spacing, earlier.area());
@@ -92,28 +117,43 @@ impl PlannedPass {
             seed: rng.u64(..),
             site: corner + IVec2::from([(); 2].map(|()| rng.i32(*radius..spacing - radius))),
             earlier: earlier.clone(),
+            is_rough: view == View::Rough,
         })
     }
 
     pub(super) fn poll_plan(&self, key: IVec2, waker: &Waker) -> Poll<Planned> {
+        self.poll_view(key, View::Near, waker)
+    }
+
+    fn poll_view(&self, key: IVec2, view: View, waker: &Waker) -> Poll<Planned> {
         let mut is_held_up = false;
-        let planned = self.plans.get(key, Some(waker), || {
-            let plot = self.plot(key);
-            let plan = match plot.as_ref().map(|plot| (plot, plot.poll(waker))) {
-                None => Ok(Plan::default()),
-                Some((plot, Poll::Ready(surveyed))) => surveyed.and_then(|()| self.plan(plot)),
-                Some((_, Poll::Pending)) => {
-                    is_held_up = true;
-                    return (Ok(Arc::default()), None);
-                }
+        let make = || {
+            let Poll::Ready(plan) = self.make(key, view, waker) else {
+                is_held_up = true;
+                return (Ok(Arc::default()), None);
             };
             let bytes = match &plan {
                 Err(PassError::Retry(_)) => None,
-                _ => Some(256 + plan.as_ref().map_or(0, Plan::bytes)),
+                _ => Some(256 + plan.as_ref().map_or(0, |plan| plan.bytes())),
             };
-            (plan.map(Arc::new), bytes)
-        });
+            (plan, bytes)
+        };
+        let planned = match view {
+            View::Near => self.plans.get(key, Some(waker), make),
+            _ => self.imprints.get((key, view), Some(waker), make),
+        };
         if is_held_up { Poll::Pending } else { planned }
+    }
+
+    fn make(&self, key: IVec2, view: View, waker: &Waker) -> Poll<Planned> {
+        let Some(plot) = self.plot(key, view) else { return Poll::Ready(Ok(Arc::default())) };
+        let plan = if view == View::Far {
+            ready!(self.poll_plan(key, waker))?
+        } else {
+            ready!(plot.poll(waker))?;
+            Arc::new(self.plan(&plot)?)
+        };
+        Poll::Ready(if view == View::Near { Ok(plan) } else { plan.imprint(&plot) })
     }
 
     fn plan(&self, plot: &Plot) -> Result<Plan, PassError> {
@@ -124,9 +164,8 @@ impl PlannedPass {
         let is_outside = |piece: &VoxelBox| {
             piece.min.x < min.x || piece.min.z < min.z || piece.max.x > max.x || piece.max.z > max.z
         };
-        let outside = plan.boxes().find(is_outside);
-        outside.map_or(Ok(plan), |piece| {
-            Err(PassError::Fatal(format!(
+        if let Some(piece) = plan.boxes().find(is_outside) {
+            return Err(PassError::Fatal(format!(
                 "a piece from {} to {} leaves its plot, which spans x = {} to {} and z = {} to {}. \
                  Keep within radius of the site, or raise radius",
                 piece.min,
@@ -135,8 +174,9 @@ impl PlannedPass {
                 max.x - 1,
                 min.z,
                 max.z - 1
-            )))
-        })
+            )));
+        }
+        Ok(plan)
     }
 
     fn key_of(&self, column: ColumnPos) -> IVec2 {
@@ -177,14 +217,9 @@ impl FarSampler for PlannedPass {
         if area.step > MAX_FAR_STEP {
             return Poll::Ready(Ok(()));
         }
-        let plans = ready!(self.poll_plans(self.keys_of(area), waker))?;
+        let plans = ready!(self.poll_plans(self.keys_of(area), View::at_step(area.step), waker))?;
         for sample in area.samples.iter_mut() {
-            let [x, z] = sample.spot;
-            let row =
-                VoxelBox { min: IVec3::new(x, area.ys.start, z), max: IVec3::new(x + 1, area.ys.end, z + 1) };
-            for (_, piece) in plans.iter().flat_map(|plan| plan.pieces_in(row)) {
-                piece.sample_far(sample, area.blocks);
-            }
+            plans.iter().for_each(|plan| plan.sample_far(sample, area.blocks));
         }
         Poll::Ready(Ok(()))
     }
@@ -203,11 +238,14 @@ impl PlannedPass {
     fn poll_plans(
         &self,
         keys: impl IntoIterator<Item = IVec2>,
+        view: View,
         waker: &Waker,
     ) -> Poll<Result<Vec<Arc<Plan>>, PassError>> {
         let mut plans = Vec::new();
         for key in keys {
-            plans.extend(Some(ready!(self.poll_plan(key, waker))?).filter(|plan| !plan.bounds().is_empty()));
+            plans.extend(
+                Some(ready!(self.poll_view(key, view, waker))?).filter(|plan| !plan.bounds().is_empty()),
+            );
         }
         Poll::Ready(Ok(plans))
     }
@@ -216,7 +254,7 @@ impl PlannedPass {
 impl Pipeline {
     /// The structures of the plots that `area` touches.
     pub fn claims_in(&self, area: VoxelBox, waker: &Waker) -> Poll<Result<Claims, PassError>> {
-        self.claims(waker, |pass| {
+        self.claims(View::Near, waker, |pass| {
             let [low, high] = [area.min, area.max - 1].map(|at| pass.key([at.x, at.z]));
             (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| IVec2::new(x, z))).collect()
         })
@@ -229,17 +267,20 @@ impl Pipeline {
 
     /// The structures that these samples show.
     pub fn far_claims(&self, area: &FarArea, waker: &Waker) -> Poll<Result<Claims, PassError>> {
-        self.claims(waker, |pass| if area.step > MAX_FAR_STEP { Vec::new() } else { pass.keys_of(area) })
+        self.claims(View::at_step(area.step), waker, |pass| {
+            if area.step > MAX_FAR_STEP { Vec::new() } else { pass.keys_of(area) }
+        })
     }
 
     fn claims(
         &self,
+        view: View,
         waker: &Waker,
         keys: impl Fn(&PlannedPass) -> Vec<IVec2>,
     ) -> Poll<Result<Claims, PassError>> {
         let mut claims = Claims::default();
         for pass in self.planned_passes() {
-            claims.0.extend(ready!(pass.poll_plans(keys(pass), waker))?);
+            claims.0.extend(ready!(pass.poll_plans(keys(pass), view, waker))?);
         }
         Poll::Ready(Ok(claims))
     }

@@ -62,20 +62,32 @@ impl Piece for Pasted {
     }
 
     fn sample_far(&self, sample: &mut FarSample, blocks: &BlockTable) {
-        let (Paste { anchor, to, turn, .. }, bounds, [x, z]) = (self.paste, self.bounds(), sample.spot);
-        let block_at = |y| {
-            let source = anchor + turn.inverse().offset(VoxelPos::new(x, y, z).0 - to.0);
-            Some(((self.block)(self.voxels.voxel(VoxelPos(source))?).filter(|&id| id != AIR)?, y))
-        };
-        if let Some((id, y)) = (bounds.min.y.max(sample.surface.water)..bounds.max.y).rev().find_map(block_at)
-        {
-            cover(sample, id, y..y + 1, blocks);
-        }
+        cover_with_paste(sample, &self.paste, &self.voxels, &*self.block, blocks);
     }
 
     /// Plans often share their buffers, so this errs on the high side.
     fn bytes(&self) -> usize {
         self.paste.from.section_count() as usize * 256
+    }
+}
+
+/// Notes the top voxel that a paste leaves over the sample.
+pub(crate) fn cover_with_paste(
+    sample: &mut FarSample,
+    paste: &Paste,
+    voxels: &Buffer,
+    block: &dyn Fn(BlockId) -> Option<BlockId>,
+    blocks: &BlockTable,
+) {
+    let (Paste { anchor, to, turn, .. }, bounds, [x, z]) = (*paste, paste.landing(), sample.spot);
+    let block_at = |y| {
+        let source = anchor + turn.inverse().offset(VoxelPos::new(x, y, z).0 - to.0);
+        Some((block(voxels.voxel(VoxelPos(source))?).filter(|&id| blocks.is_bulky(id))?, y))
+    };
+    if let Some((id, y)) = (bounds.min.y.max(sample.surface.water)..bounds.max.y).rev().find_map(block_at)
+        && sample.cover.is_none_or(|(_, top)| y + 1 >= top)
+    {
+        sample.cover = Some((id, y + 1));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::IVec3;
 use strata_voxel::{BlockTable, VoxelBox, VoxelPos};
 
 use crate::{Canvas, FarSample, PassError};
@@ -63,6 +64,16 @@ impl Plan {
         pieces.iter().filter(move |(bounds, _)| touches(bounds)).map(|(bounds, piece)| (*bounds, &**piece))
     }
 
+    pub(super) fn sample_far(&self, sample: &mut FarSample, blocks: &BlockTable) {
+        let ([x, z], VoxelBox { min, max }) = (sample.spot, self.bounds);
+        let row = VoxelBox { min: IVec3::new(x, min.y, z), max: IVec3::new(x + 1, max.y, z + 1) };
+        self.pieces_in(row).for_each(|(_, piece)| piece.sample_far(sample, blocks));
+    }
+
+    pub(super) fn claims(&self, area: VoxelBox) -> bool {
+        self.pieces_in(area).any(|(_, piece)| piece.claims(area))
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let pieces = self.pieces.iter().map(|(_, piece)| 64 + piece.bytes());
         pieces.sum::<usize>() + 64 * self.landmarks.len()
@@ -79,6 +90,6 @@ impl Claims {
     }
 
     pub fn cover(&self, area: VoxelBox) -> bool {
-        self.0.iter().any(|plan| plan.pieces_in(area).any(|(_, piece)| piece.claims(area)))
+        self.0.iter().any(|plan| plan.claims(area))
     }
 }

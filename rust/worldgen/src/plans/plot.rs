@@ -10,6 +10,9 @@ use strata_voxel::{BlockTable, VoxelBox};
 use super::Claims;
 use crate::{FarSample, PassError, Pipeline};
 
+/// A rough survey samples this many voxels apart.
+const ROUGH_STEP: i32 = 4;
+
 #[derive(Clone)]
 pub struct Plot {
     /// It spans the generator's range of y.
@@ -19,6 +22,8 @@ pub struct Plot {
     /// A random x and z, at least the grid's radius from every edge.
     pub site: IVec2,
     pub(super) earlier: Arc<Pipeline>,
+    /// For a plan that is only seen from far away: surveys are coarse, and other structures are not known.
+    pub(super) is_rough: bool,
 }
 
 impl Plot {
@@ -28,16 +33,33 @@ impl Plot {
 
     /// The surface that the earlier passes leave, from their far samplers at step 1. It generates no column.
     pub fn survey(&self, spots: &[[i32; 2]]) -> Result<Vec<FarSample>, PassError> {
-        wait_for(|waker| self.earlier.sample_far(spots, 1, waker))
+        wait_for(|waker| self.poll_survey(spots, waker))
+    }
+
+    fn poll_survey(&self, spots: &[[i32; 2]], waker: &Waker) -> Poll<Result<Vec<FarSample>, PassError>> {
+        self.earlier.sample_far_with(spots, 1, waker, |pass| !self.is_rough || pass.as_planned().is_none())
     }
 
     /// A square of `side` x `side` samples, with z counting fastest.
     pub fn survey_square(&self, corner: IVec2, side: i32, step: i32) -> Result<Vec<FarSample>, PassError> {
-        self.survey(&square(corner, side, step))
+        let (spots, stride) = (square(corner, side, step), ROUGH_STEP / step.max(1));
+        if !self.is_rough || stride < 2 {
+            return self.survey(&spots);
+        }
+        let few = (side + stride / 2) / stride + 1;
+        let samples = self.survey(&square(corner, few, stride * step))?;
+        let nearest = |(spot, index): ([i32; 2], i32)| {
+            let [x, z] = [index / side, index % side].map(|at| (at + stride / 2) / stride);
+            FarSample { spot, ..samples[(x * few + z) as usize] }
+        };
+        Ok(spots.into_iter().zip(0..).map(nearest).collect())
     }
 
     /// What earlier passes have planned in this plot.
     pub fn claims(&self) -> Result<Claims, PassError> {
+        if self.is_rough {
+            return Ok(Claims::default());
+        }
         wait_for(|waker| self.earlier.claims_in(self.area, waker))
     }
 
@@ -45,7 +67,7 @@ impl Plot {
     pub(super) fn poll(&self, waker: &Waker) -> Poll<Result<(), PassError>> {
         let corner = IVec2::new(self.area.min.x, self.area.min.z);
         let lattice = square(corner, 5, (self.area.max.x - self.area.min.x - 1) / 4);
-        self.earlier.sample_far(&lattice, 1, waker).map_ok(drop)
+        self.poll_survey(&lattice, waker).map_ok(drop)
     }
 }
 
