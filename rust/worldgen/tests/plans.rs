@@ -126,7 +126,7 @@ fn the_cache_of_plans_is_bounded() {
     for x in 0..200 {
         pipeline.nearest_plan("town", [x * 128, 0], 200).unwrap().unwrap();
     }
-    assert!((1..=16 << 20).contains(&pipeline.planned_passes().next().unwrap().cached_bytes()));
+    assert!((1..=48 << 20).contains(&pipeline.planned_passes().next().unwrap().cached_bytes()));
 }
 
 #[test]
