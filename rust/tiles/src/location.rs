@@ -18,7 +18,15 @@ impl Location {
         if text.is_empty() {
             return Err(TileError::permanent("no file, folder or URL is given"));
         }
-        let Some((scheme, rest)) = split_scheme(text) else { return Ok(Self::Path(text.into())) };
+        let Some((scheme, rest)) = split_scheme(text) else {
+            // As a path it would be printed, with any key in it.
+            if looks_like_url(text) {
+                return Err(TileError::permanent(
+                    "a URL must start with https:// or http://, and a folder that is named like a host with ./",
+                ));
+            }
+            return Ok(Self::Path(text.into()));
+        };
         match scheme.to_lowercase().as_str() {
             scheme @ ("http" | "https") => Ok(Self::Url(format!("{scheme}://{rest}"))),
             "res" | "user" => Ok(Self::Path(text.into())),
@@ -79,6 +87,17 @@ pub fn without_query(url: &str) -> &str {
 /// Ends in a separator, or is empty.
 pub fn folder_of(path: &str) -> &str {
     path.trim_end_matches(|letter| letter != '/' && letter != '\\')
+}
+
+/// Starts with a mistyped scheme, or with a host such as `example.org` or `localhost:8080`.
+fn looks_like_url(text: &str) -> bool {
+    let Some((first, _)) = text.split_once('/').filter(|(first, _)| !first.contains('\\')) else {
+        return false;
+    };
+    let is_domain = |(name, ending): (&str, &str)| !name.is_empty() && !ending.is_empty();
+    first.starts_with("http") && first.len() <= "https:".len()
+        || first.find(':').is_some_and(|at| at > 1)
+        || first.rsplit_once('.').is_some_and(is_domain)
 }
 
 fn split_scheme(text: &str) -> Option<(&str, &str)> {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
 
+use super::seal;
 use crate::files::digest;
 
 const EXTENSION: &str = "tile";
@@ -55,12 +56,8 @@ impl Disk {
         let mut file = File::options().read(true).write(true).open(self.path(name)).ok()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).ok()?;
-        let bytes = Bytes::from(bytes);
-        let (checksum, rest) = bytes.split_first_chunk()?;
-        if crc32fast::hash(rest).to_le_bytes() != *checksum {
-            return None;
-        }
-        let (header, body) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')? + 1);
+        let bytes = seal::open(name, bytes)?;
+        let (header, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
         let (expires, validator, version, url) = serde_json::from_slice(header).ok()?;
         // What was used last is removed last.
         let _ = file.set_modified(SystemTime::now());
@@ -68,10 +65,9 @@ impl Disk {
     }
 
     pub fn put(&self, name: &str, entry: &Entry) {
-        let path = self.path(name);
         let is_wanted = entry.expires.is_some() && entry.body.len() as u64 <= self.limit / 2;
-        if !is_wanted || self.write(&path, entry).is_err() {
-            let _ = fs::remove_file(path);
+        if !is_wanted || self.write(name, entry).is_err() {
+            let _ = fs::remove_file(self.path(name));
         }
     }
 
@@ -79,19 +75,19 @@ impl Disk {
         self.folder.join(digest(name.as_bytes())).with_extension(EXTENSION)
     }
 
-    fn write(&self, path: &Path, entry: &Entry) -> io::Result<()> {
+    fn write(&self, name: &str, entry: &Entry) -> io::Result<()> {
         let Entry { expires, validator, version, url, body } = entry;
         let bytes = [&serde_json::to_vec(&(expires, validator, version, url))?[..], b"\n", body].concat();
+        let bytes = seal::close(name, bytes).ok_or(io::ErrorKind::Other)?;
         fs::create_dir_all(&self.folder)?;
         // With this ending, a draft that a crash leaves behind is removed in its turn.
         let mut draft =
             tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
-        draft.write_all(&crc32fast::hash(&bytes).to_le_bytes())?;
         draft.write_all(&bytes)?;
         let mut folders = USED_BYTES.lock();
-        draft.persist(path)?;
+        draft.persist(self.path(name))?;
         let used = folders.entry(self.folder.clone()).or_insert(u64::MAX);
-        *used = used.saturating_add((bytes.len() as u64 + 4).next_multiple_of(BLOCK_BYTES));
+        *used = used.saturating_add((bytes.len() as u64).next_multiple_of(BLOCK_BYTES));
         if *used > self.limit {
             *used = self.trim()?;
         }

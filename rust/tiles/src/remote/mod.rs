@@ -5,6 +5,7 @@ mod disk;
 mod document;
 mod headers;
 mod jobs;
+mod seal;
 mod server;
 mod zooms;
 
