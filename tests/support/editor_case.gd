@@ -16,7 +16,7 @@ binary_format/architecture="%s"
 
 func _ready() -> void:
 	var addon := "addons/strata"
-	for inner: String in [addon, addon + "/bin"]:
+	for inner: String in [addon, addon + "/bin", addon + "/shaders"]:
 		for file in DirAccess.get_files_at("res://" + inner):
 			copy_in("res://%s/%s" % [inner, file], inner.path_join(file))
 	write_text("project.godot", "config_version=5\n")

@@ -8,8 +8,10 @@ mod blocks;
 mod collections;
 mod convert;
 mod errors;
+mod export_plugin;
 mod generation;
 mod instancer;
+mod maps;
 mod mesh_resource;
 mod movement;
 mod project_settings;
@@ -28,7 +30,7 @@ use godot::prelude::*;
 
 struct Strata;
 
-// SAFETY: the library defines one entry point, and joins its threads before the engine unloads it.
+// SAFETY: the library defines one entry point. It joins its threads before the engine unloads it, or stays loaded.
 #[gdextension]
 unsafe impl ExtensionLibrary for Strata {
     fn on_stage_init(stage: InitStage) {

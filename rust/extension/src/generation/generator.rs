@@ -21,6 +21,7 @@ use super::script_pass::{METHOD, Script, ScriptPass};
 use super::vegetation::VoxelPassVegetation;
 use crate::collections::ResourceList;
 use crate::errors::{Fallible, Report, in_range};
+use crate::maps::VoxelPassMap;
 use crate::resources::{replace_if_new, rewatch};
 use crate::tool::VoxelTool;
 
@@ -121,7 +122,7 @@ impl VoxelGeneratorMultipass {
 
     /// Null makes the slot a script pass.
     #[func]
-    fn set_pass(&mut self, index: i64, pass: Option<Gd<Resource>>) {
+    pub fn set_pass(&mut self, index: i64, pass: Option<Gd<Resource>>) {
         let slot = pass.iter().try_for_each(|pass| as_native(pass).map(drop)).and_then(|()| self.slot(index));
         if let Some(slot) = slot.report("VoxelGeneratorMultipass.set_pass") {
             self.slots.set(slot, pass.as_ref());
@@ -273,6 +274,15 @@ impl VoxelGeneratorMultipass {
     fn heights(&self) -> Range<i32> {
         let base = self.column_base_y_blocks as i32;
         base..base + self.column_height_blocks as i32
+    }
+
+    pub fn set_heights(&mut self, sections: Range<i32>) {
+        self.set_column_base_y_blocks(sections.start.into());
+        self.set_column_height_blocks(sections.len() as i64);
+    }
+
+    pub fn map(&self) -> Option<Gd<VoxelPassMap>> {
+        self.slots.iter_shared().find_map(|slot| slot?.try_cast().ok())
     }
 
     fn land(&self) -> Fallible<Option<Arc<Land>>> {

@@ -1,5 +1,6 @@
 //! Runs a generator's `_generate_pass` on the workers.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::task::{Poll, Waker};
@@ -19,6 +20,13 @@ const FAR_METHOD: &str = "_sample_far";
 
 /// Debug builds repeat these first calls, and ever fewer of the later ones.
 const CALLS_ALWAYS_REPEATED: u32 = 4;
+
+thread_local!(static FAILURE: Cell<Option<PassError>> = const { Cell::new(None) });
+
+/// Drops the call of `_generate_pass` that this thread is in, if it is in one.
+pub fn fail_script_call(error: PassError) {
+    FAILURE.set(Some(error));
+}
 
 /// What the script passes of one generator share.
 pub struct Script {
@@ -65,10 +73,11 @@ impl ScriptPass {
     }
 
     fn call(&self, canvas: &mut Canvas) -> Result<(), PassError> {
+        FAILURE.take();
         let (result, tool_error) = VoxelTool::lend(canvas, &self.script.tools, |tool| {
             self.call_method(METHOD, "tool: VoxelTool", tool.to_variant())
         });
-        result.and(tool_error.map_or(Ok(()), Err))
+        result.and(tool_error.or(FAILURE.take()).map_or(Ok(()), Err))
     }
 
     fn call_far(&self, area: &mut FarArea) -> Result<(), PassError> {

@@ -11,10 +11,11 @@ use godot::global::error_string;
 use godot::prelude::*;
 use strata_tiles::{Files, Location, Options, Part, Source};
 
+use super::residence::stay_loaded;
 use crate::errors::Fallible;
 use crate::project_settings::{TILE_CACHE_MIB, TILE_REQUESTS, TILE_TIMEOUT_SECONDS};
 
-const CACHE_FOLDER: &str = "user://strata_tile_cache";
+const CACHE_FOLDER: &str = "user://strata/tiles";
 
 /// A relative path starts at `res://`.
 pub fn open_source(location: &str) -> Fallible<Arc<Source>> {
@@ -36,6 +37,7 @@ pub fn open_source(location: &str) -> Fallible<Arc<Source>> {
     if location.starts_with("res://") || location.starts_with("user://") {
         options.files = Arc::new(GodotFiles);
     }
+    stay_loaded();
     Ok(Source::open(&location, options)?)
 }
 

@@ -13,6 +13,7 @@ use strata_world::{SaveEvent, Settings, World};
 
 use super::VoxelStreamSQLite;
 use super::settings_hash::hash_settings;
+use crate::generation::VoxelGeneratorMultipass;
 use crate::resources::replace_if_new;
 
 /// The worlds that have had a file, some of whose terrains a game may never free.
@@ -63,9 +64,16 @@ impl Saver {
         has_changed
     }
 
-    pub fn check_generator(&self, world: &World, generator: &Gd<Resource>, blocks: &BlockTable) {
+    pub fn check_generator(
+        &self,
+        world: &World,
+        generator: &Gd<VoxelGeneratorMultipass>,
+        blocks: &BlockTable,
+    ) {
         if self.file.is_some() {
-            world.check_generator(hash_settings(generator, blocks));
+            // A map's corner tells nothing about it, and would cost requests.
+            let uses_probes = generator.bind().map().is_none();
+            world.check_generator(hash_settings(generator, blocks), uses_probes);
         }
     }
 

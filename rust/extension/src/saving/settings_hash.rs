@@ -7,10 +7,17 @@ use rustc_hash::FxHashSet;
 use strata_store::hash_bytes;
 use strata_voxel::BlockTable;
 
+use crate::generation::VoxelGeneratorMultipass;
+
+/// A map is the same world wherever one starts, and whichever columns are fitted to that place.
+const OF_A_MAPS_PLACE: [&str; 4] = ["latitude", "longitude", "column_base_y_blocks", "column_height_blocks"];
+/// Only whether they are set counts, since any part of a URL may be a key, and files move.
+const MAP_SOURCES: [&str; 2] = ["tile_source", "elevation_source"];
 /// Ends the walk through an array that holds itself.
 const MAX_VALUES: usize = 1 << 16;
 
-pub fn hash_settings(generator: &Gd<Resource>, blocks: &BlockTable) -> u32 {
+pub fn hash_settings(generator: &Gd<VoxelGeneratorMultipass>, blocks: &BlockTable) -> u32 {
+    let has_map = generator.bind().map().is_some();
     let (mut bytes, mut seen) = (Vec::new(), FxHashSet::default());
     let mut values = vec![generator.to_variant()];
     for _ in 0..MAX_VALUES {
@@ -22,7 +29,7 @@ pub fn hash_settings(generator: &Gd<Resource>, blocks: &BlockTable) -> u32 {
         } else if let Ok(resource) = value.try_to::<Gd<Resource>>() {
             bytes.extend(resource.get_class().to_string().bytes());
             if seen.insert(resource.instance_id()) {
-                values.extend(settings_of(&resource, blocks));
+                values.extend(settings_of(&resource, blocks, has_map));
             }
         } else if !matches!(
             value.get_type(),
@@ -34,13 +41,17 @@ pub fn hash_settings(generator: &Gd<Resource>, blocks: &BlockTable) -> u32 {
     hash_bytes(&bytes)
 }
 
-fn settings_of(resource: &Gd<Resource>, blocks: &BlockTable) -> Vec<Variant> {
+fn settings_of(resource: &Gd<Resource>, blocks: &BlockTable, has_map: bool) -> Vec<Variant> {
     let setting = |property: VarDictionary| {
         let name = property.at("name").to_string();
         let is_stored = property.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0;
         let is_idle = ["resource_", "metadata/"].iter().any(|prefix| name.starts_with(prefix))
-            || ["script", "cache_mib"].contains(&name.as_str());
+            || ["script", "cache_mib"].contains(&name.as_str())
+            || has_map && OF_A_MAPS_PLACE.contains(&name.as_str());
         let value = (is_stored && !is_idle).then(|| resource.get(name.as_str()))?;
+        if has_map && MAP_SOURCES.contains(&name.as_str()) {
+            return Some(value.booleanize().to_variant());
+        }
         // A block that is given by its id stays the same block when the library is reordered.
         let id =
             value.try_to().ok().filter(|_| name.ends_with("block")).and_then(|id| blocks.check_id(id).ok());

@@ -24,12 +24,13 @@ impl State {
 
 impl World {
     /// Compares the generator with the file's. `settings_hash` covers all that was set on it.
-    pub fn check_generator(&self, settings_hash: u32) {
+    pub fn check_generator(&self, settings_hash: u32, uses_probes: bool) {
         let State { settings, saving, area, .. } = &mut *self.state.lock();
         let (Some(pipeline), Some(session)) = (&settings.pipeline, &mut saving.session) else { return };
         session.fingerprint = vec![("settings".into(), settings_hash)];
         session.bell.notify_all();
-        let columns: Vec<_> = PROBES.into_iter().filter(|&pos| area.touches_column(pos)).collect();
+        let columns: Vec<_> =
+            PROBES.into_iter().filter(|&pos| uses_probes && area.touches_column(pos)).collect();
         let probe = Scheduler::new(pipeline.clone(), CACHE_BYTES, Waker::from(self.crew.clone()));
         probe.want(columns.clone());
         session.probe = (!columns.is_empty()).then(|| (probe.into(), columns.len()));

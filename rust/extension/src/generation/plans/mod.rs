@@ -8,4 +8,5 @@ mod stamp;
 mod villages;
 
 pub use dungeons::VoxelPassDungeons;
+pub use settings::{read_roles, roles_dictionary};
 pub use villages::VoxelPassVillages;

@@ -43,6 +43,6 @@ impl VoxelTerrain {
 pub(super) fn tile_cache(settings: &Settings, generator: &Gd<VoxelGeneratorMultipass>) -> Option<TileCache> {
     settings.pipeline.as_ref().filter(|pipeline| !pipeline.has_far_samplers())?;
     let folder = ProjectSettings::singleton().globalize_path(CACHE_FOLDER).to_string();
-    let hash = hash_settings(&generator.clone().upcast(), &settings.blocks);
+    let hash = hash_settings(generator, &settings.blocks);
     Some(TileCache::new(folder.into(), hash, &settings.blocks, settings.bounds))
 }

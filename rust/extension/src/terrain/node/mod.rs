@@ -336,7 +336,12 @@ impl VoxelTerrain {
     #[func]
     fn set_generator(&mut self, generator: Option<Gd<VoxelGeneratorMultipass>>) {
         rewatch(&self.to_gd().callable("regenerate"), self.generator.clone(), generator.clone());
+        let start = generator.as_ref().and_then(|generator| generator.bind().map()?.bind().chosen_start());
         self.regenerate_with(|terrain| &mut terrain.generator, generator);
+        // Zero is a map's north-west corner. The editor would store the origin, and so keep it after the place changed.
+        if self.origin == Vector3i::ZERO && !Engine::singleton().is_editor_hint() {
+            self.set_origin(start.unwrap_or_default());
+        }
     }
 
     #[func]

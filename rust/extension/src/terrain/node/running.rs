@@ -55,7 +55,7 @@ impl VoxelTerrain {
         }
         world.set_tile_cache(tile_cache(&settings, &configuration.generator));
         world.configure(settings);
-        self.saver.check_generator(&world, &configuration.generator.upcast(), &blocks);
+        self.saver.check_generator(&world, &configuration.generator, &blocks);
         if let Err(error) = result {
             self.running_blocks = None;
             self.announce(Event::Failed(PassError::Fatal(error.to_string())));
