@@ -23,7 +23,7 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   build           build the release library into addons/strata/bin
-  demo [NAME]     build and run the terrain demo, or `streaming`; with no display, save a screenshot
+  demo [NAME]     build and run the terrain demo, `earth` or `streaming`; with no display, save a screenshot
   test [FILTER]   run every check, or only the Godot test files whose path contains FILTER
   kills [COUNT]   kill a game that is editing and saving, 200 times by default, and check its save
   audit [SEEDS]   check the rivers of the default world on 100 seeds, or as many as given
@@ -43,8 +43,8 @@ fn dispatch(arguments: &[&str]) -> Result<ExitCode> {
     match arguments {
         [] | ["help"] | [.., "--help" | "-h"] => println!("{USAGE}"),
         ["build"] => library::build(&Workspace::locate()?)?,
-        ["demo"] => commands::demo::run(&Workspace::locate()?, "demo")?,
-        ["demo", name] => commands::demo::run(&Workspace::locate()?, name)?,
+        ["demo"] => commands::demo::run(&Workspace::locate()?, "demo", &[])?,
+        ["demo", name, options @ ..] => commands::demo::run(&Workspace::locate()?, name, options)?,
         ["test", filter @ ..] if filter.len() <= 1 => {
             return Ok(commands::test::run(&Workspace::locate()?, filter.first().copied()));
         }
