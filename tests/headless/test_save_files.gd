@@ -175,6 +175,32 @@ func test_the_surface_has_saved_edits_at_any_step() -> void:
 	)
 
 
+func test_water_spares_generated_blocks_that_the_library_lacks() -> void:
+	var plain_library := VoxelBlockLibrary.create_default()
+	plain_library.get_type(WATER).flow_interval = 0
+	var modded: VoxelBlockLibrary = plain_library.duplicate()
+	modded.types = plain_library.types + [block_type("marble")]
+	var marble := modded.get_id("marble")
+	var spring := Vector3i(8, 0, 8)
+	var terrain := open(generator_of([plain(marble)]), modded)
+	_area = await loaded(terrain)
+	terrain.get_voxel_tool().set_voxel(spring + Vector3i.DOWN, AIR)
+	terrain.free()
+
+	expect_message("saved with another generator")
+	terrain = open(null, plain_library)
+	_area = await loaded(terrain)
+	var tool := terrain.get_voxel_tool()
+	tool.set_voxel(spring, WATER)
+	await until(func() -> bool: return tool.get_voxel(spring + Vector3i.DOWN) > AIR)
+	await frames(10)
+	terrain.free()
+
+	expect_message("saved with another generator")
+	terrain = open(generator_of([plain(marble)]), modded)
+	check_eq(await voxels(terrain, [spring + Vector3i.DOWN * 2]), [marble])
+
+
 func test_blocks_are_saved_by_name_and_unknown_ones_survive() -> void:
 	var lamp := block_type("lamp", {"states": {"lit": ["no", "yes"]}})
 	var full := library_of(["stone", "chest", lamp])

@@ -31,9 +31,22 @@ impl Record {
         !self.journal.is_empty()
     }
 
-    /// Marks each voxel that the edits write: with air, or with [`UNKNOWN_BLOCK`]. The journal does not count.
-    pub fn written_voxels(&self, blocks: &BlockTable) -> Layer {
-        let mut written = Layer::default();
+    /// Marks the voxels of the terrain that hold an [`UNKNOWN_BLOCK`].
+    pub fn unknown_terrain(&self, blocks: &BlockTable) -> Layer {
+        let mut marks = Layer::default();
+        let is_unknown = |name: &Name| blocks.nearest_id(name).is_none();
+        if let Some(terrain) = self.terrain.as_ref().filter(|terrain| terrain.names.iter().any(is_unknown)) {
+            terrain.for_each_write(|y, stroke, name| {
+                if is_unknown(name) {
+                    marks.paint(y, stroke, UNKNOWN_BLOCK);
+                }
+            });
+        }
+        marks
+    }
+
+    /// Adds a mark for each voxel that the edits write: air, or [`UNKNOWN_BLOCK`]. The journal does not count.
+    pub fn written_voxels(&self, mut written: Layer, blocks: &BlockTable) -> Layer {
         self.edits.for_each_write(|y, stroke, name| {
             written.paint(y, stroke, if blocks.nearest_id(name).is_some() { AIR } else { UNKNOWN_BLOCK });
         });

@@ -29,6 +29,8 @@ pub(crate) struct Saved {
     /// Its terrain is taken out, to stand in for the generated column.
     pub record: Record,
     pub has_terrain: bool,
+    /// What the library lacks of that terrain.
+    pub unknown_terrain: Layer,
     pub was_visited: bool,
 }
 
@@ -128,13 +130,15 @@ impl Edits {
         &mut self,
         pos: ColumnPos,
         column: &mut SharedColumn,
-        saved: Saved,
+        mut saved: Saved,
         blocks: &BlockTable,
     ) -> Layer {
+        let unknown = std::mem::take(&mut saved.unknown_terrain);
         let Saved { source, has_terrain, was_visited, .. } = saved;
         let generated = (source != Source::NoFile && !has_terrain).then(|| column.clone());
         let (mut record, had_journal) = self.apply(pos, column, saved, blocks);
-        let edited = record.written_voxels(blocks);
+        let unknown = if has_terrain { unknown } else { record.unknown_terrain(blocks) };
+        let edited = record.written_voxels(unknown, blocks);
         let (lacks_terrain, has_edits) = (record.terrain.is_none(), record.has_edits());
         if had_journal && source != Source::UnreadableFile {
             record.replaces = source == Source::File;

@@ -1,7 +1,7 @@
 //! Finds the edits within a tile, in the save file and in memory.
 
 use strata_horizon::Tile;
-use strata_voxel::{BlockTable, Column, ColumnPos, VoxelPos};
+use strata_voxel::{BlockTable, Column, ColumnPos, Layer, VoxelPos};
 
 use crate::World;
 
@@ -20,7 +20,7 @@ impl World {
             let mut placed =
                 Column::new(record.patches().fold(0..0, |heights, patch| patch.heights_with(heights)));
             record.apply(&mut placed, blocks);
-            tile.add_edits(pos, &placed, &record.written_voxels(blocks), blocks);
+            tile.add_edits(pos, &placed, &record.written_voxels(Layer::default(), blocks), blocks);
         }
     }
 }

@@ -61,11 +61,13 @@ impl Disk {
     pub fn read(&mut self, pos: ColumnPos, heights: Range<i32>, blocks: &BlockTable) -> Read {
         match self.file().and_then(|file| file.read(pos)) {
             Ok(mut column) => {
+                let unknown_terrain = column.record.unknown_terrain(blocks);
                 let terrain = column.record.terrain.take().map(|terrain| restore(&terrain, heights, blocks));
                 let saved = Saved {
                     source: if column.is_damaged { Source::UnreadableFile } else { Source::File },
                     record: column.record,
                     has_terrain: terrain.is_some(),
+                    unknown_terrain,
                     was_visited: column.was_visited,
                 };
                 Read { saved, terrain, error: column.is_damaged.then_some(StoreError::DamagedColumn(pos)) }
