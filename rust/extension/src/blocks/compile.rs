@@ -8,7 +8,7 @@ use crate::collections::elements;
 use crate::convert::saturated;
 use crate::errors::{Fallible, in_range};
 
-const FACING: (&str, &[&str]) = ("facing", &["north", "east", "south", "west"]);
+pub(super) const FACING: (&str, &[&str]) = ("facing", &["north", "east", "south", "west"]);
 const HALF: (&str, &[&str]) = ("half", &["bottom", "top"]);
 
 impl VoxelBlockType {

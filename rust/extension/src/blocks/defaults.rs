@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use strata_textures::{SIZE, Texture};
 
 use super::VoxelBlockType;
+use super::compile::FACING;
 use crate::collections::{List, States};
 
 const BUILDING: &[&str] = &["building"];
@@ -117,7 +118,7 @@ pub fn block_types() -> impl Iterator<Item = Gd<VoxelBlockType>> {
 }
 
 fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Texture) -> Option<Gd<Texture2D>>) {
-    let facing = || ("facing", varray!["north", "east", "south", "west"]);
+    let facing = || (FACING.0, FACING.1.iter().map(ToGodot::to_variant).collect::<VarArray>());
     match name {
         "grass" => {
             block.set_texture_top(texture(Texture::GrassTop));

@@ -366,19 +366,34 @@ bool is_occluded(uint view, vec4 sphere) {
 	return nearest_depth * 1.00001 < furthest;
 }
 
+// In view, and not yet seen by any camera.
+bool is_undecided(uint index) {
+	return (candidates[index].page & (IN_VIEW | VISIBLE)) == IN_VIEW;
+}
+
+struct PlacedPage {
+	Instance instance;
+	uint slot;
+	uint material;
+	vec4 bounds;
+};
+
+PlacedPage placed_candidate(uint index) {
+	Instance instance = instances[candidates[index].instance];
+	uint slot = candidates[index].page & SLOT, material = material_of(instance, slot);
+	return PlacedPage(instance, slot, material, bounds_of(instance, slot, material));
+}
+
 void test_occlusion() {
 	FOR_EACH(index, candidate_count()) {
-		uint page = candidates[index].page;
-		if ((page & (IN_VIEW | VISIBLE)) != IN_VIEW) {
+		if (!is_undecided(index)) {
 			continue;
 		}
-		Instance instance = instances[candidates[index].instance];
-		uint material = material_of(instance, page & SLOT);
-		vec4 bounds = bounds_of(instance, page & SLOT, material);
-		bool may_be_hidden = has_depth != 0u && (material & MATERIAL_OCCLUDABLE) != 0u;
-		if ((camera_count == 1u || shows_in(step, instance, page & SLOT, material, bounds))
-				&& !(may_be_hidden && is_occluded(step, bounds))) {
-			candidates[index].page = page | VISIBLE;
+		PlacedPage page = placed_candidate(index);
+		bool may_be_hidden = has_depth != 0u && (page.material & MATERIAL_OCCLUDABLE) != 0u;
+		if ((camera_count == 1u || shows_in(step, page.instance, page.slot, page.material, page.bounds))
+				&& !(may_be_hidden && is_occluded(step, page.bounds))) {
+			candidates[index].page |= VISIBLE;
 		}
 	}
 }

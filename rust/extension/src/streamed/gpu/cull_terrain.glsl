@@ -40,15 +40,13 @@ uint distance_bits(vec4 sphere) {
 void survey_meshes() {
 	uint count = 0u;
 	FOR_EACH(index, candidate_count()) {
-		uint page = candidates[index].page;
-		if ((page & (IN_VIEW | VISIBLE)) != IN_VIEW) {
+		if (!is_undecided(index)) {
 			continue;
 		}
-		Instance instance = instances[candidates[index].instance];
-		uint material = material_of(instance, page & SLOT);
-		vec4 bounds = bounds_of(instance, page & SLOT, material), extent;
+		PlacedPage page = placed_candidate(index);
+		vec4 bounds = page.bounds, extent;
 		float nearest_depth;
-		if ((material & MATERIAL_OCCLUDABLE) == 0u || !touches(step, bounds) || !project(step, bounds, extent, nearest_depth)) {
+		if ((page.material & MATERIAL_OCCLUDABLE) == 0u || !touches(step, bounds) || !project(step, bounds, extent, nearest_depth)) {
 			continue;
 		}
 		count++;
