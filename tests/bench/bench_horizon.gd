@@ -38,6 +38,7 @@ func _measure(distance: int) -> void:
 	camera.add_child(viewer)
 	root.add_child(camera)
 	var memory := _resident_mib()
+	var processor_ms := _process_ms()
 	var start := Time.get_ticks_msec()
 	var terrain := VoxelTerrain.new()
 	root.add_child(terrain)
@@ -47,9 +48,10 @@ func _measure(distance: int) -> void:
 	while terrain.get_statistics().pending_jobs > 0:
 		await process_frame
 	var figures := terrain.get_statistics()
-	var row := [distance, covered, Time.get_ticks_msec() - start, _resident_mib() - memory]
-	row += [figures.horizon_tiles, figures.horizon_quads]
-	print("horizon %5d: covered %5d ms, final %5d ms, %4d MiB, %4d tiles, %7d quads" % row)
+	var times := [distance, covered, Time.get_ticks_msec() - start, _process_ms() - processor_ms]
+	var sizes := [_resident_mib() - memory, figures.horizon_tiles, figures.horizon_quads]
+	printraw("horizon %5d: covered %5d ms, final %5d ms, processor %5d ms, " % times)
+	print("%4d MiB, %4d tiles, %7d quads" % sizes)
 	if distance == FLOWN_DISTANCE:
 		await _fly(camera, terrain)
 	terrain.free()
@@ -73,6 +75,12 @@ func _fly(camera: Camera3D, terrain: VoxelTerrain) -> void:
 func _main_thread_ms() -> float:
 	var line := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line()
 	return line.get_slice(" ", 0).to_int() / 1e6
+
+
+## Of all threads.
+func _process_ms() -> int:
+	var fields := FileAccess.open("/proc/self/stat", FileAccess.READ).get_line().split(" ")
+	return 10 * (fields[13].to_int() + fields[14].to_int())
 
 
 func _resident_mib() -> int:
