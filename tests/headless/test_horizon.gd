@@ -40,6 +40,25 @@ func test_the_horizon_is_covered_and_goes_again_with_its_viewer() -> void:
 	check_eq(ClassDB.class_get_property_default_value("VoxelViewer", "horizon_distance"), 4096)
 
 
+func test_a_viewer_far_above_the_land_has_a_horizon() -> void:
+	var terrain := add_terrain()
+	_far_viewer(1024).position.y = 30_000
+	await settle(terrain)
+	check(statistic(terrain, "horizon_quads") > 0)
+
+
+func test_settings_out_of_range_are_refused() -> void:
+	var terrain := add_terrain()
+	var viewer := add_viewer()
+	for pixels: float in [0.0, NAN, INF]:
+		expect_message("horizon_cell_pixels must be 1 to 1000")
+		terrain.horizon_cell_pixels = pixels
+	for distance: int in [-1, 65_537]:
+		expect_message("horizon_distance must be 0 to 65536")
+		viewer.horizon_distance = distance
+	check_eq([terrain.horizon_cell_pixels, viewer.horizon_distance], [6.0, 0])
+
+
 func test_a_script_with_a_far_sampler_makes_no_far_columns() -> void:
 	var generator := Sampled.new()
 	generator.far_step = func(samples: VoxelFarSamples) -> void:

@@ -52,6 +52,19 @@ func test_a_second_terrain_gets_a_share_of_a_full_pool() -> void:
 	await until(func() -> bool: return statistic(second, "page_bytes") > POOL_BYTES * 0.5)
 
 
+func test_the_horizon_keeps_a_share_of_a_full_pool() -> void:
+	expect_message("the pool of pages is full")
+	var terrain := _rough_terrain()
+	var viewer := _wide_viewer()
+	await settle(terrain)
+	viewer.horizon_distance = 1024
+	await settle(terrain)
+	check(terrain.is_horizon_covered())
+	check(statistic(terrain, "horizon_quads") * 16 > POOL_BYTES * 0.05)
+	check(statistic(terrain, "page_bytes") < POOL_BYTES, "no tile was cut short")
+	_check_no_hole(terrain, Vector2i.ZERO)
+
+
 func _rough_terrain() -> VoxelTerrain:
 	var ground := hills()
 	ground.noise = FastNoiseLite.new()

@@ -15,4 +15,4 @@ pub use cell::{Cell, sample_column};
 pub use near::{NearColumns, Rim};
 pub use sight::{MAX_HORIZON_DISTANCE, Sight, Zoom};
 pub use tile::{Tile, TileId, TileMesh};
-pub use tree::Horizon;
+pub use tree::{Horizon, Room};

@@ -44,13 +44,15 @@ impl Sight {
         self.offset_to(id.area()).xz().length() < self.horizon_distance as f32
     }
 
+    /// Over all heights.
     pub(crate) fn area(&self) -> VoxelBox {
-        VoxelBox::sized(self.eye, IVec3::ONE).grown(self.horizon_distance)
+        let VoxelBox { min, max } = VoxelBox::sized(self.eye, IVec3::ONE).grown(self.horizon_distance);
+        VoxelBox { min: min.with_y(VoxelBox::WORLD.min.y), max: max.with_y(VoxelBox::WORLD.max.y) }
     }
 
-    /// Larger tiles would sample land far past the horizon, so they are never made.
-    pub(crate) fn could_start_with(&self, id: TileId) -> bool {
-        id.size() <= self.horizon_distance / 2
+    /// Larger tiles would sample land far past the horizon, so they are made only when memory is short.
+    pub(crate) fn could_start_with(&self, id: TileId, coarseness: f32) -> bool {
+        id.size() as f32 <= coarseness * self.horizon_distance as f32 / 2.0
     }
 
     /// How many times larger than they may the tile's cells look. `heights` bound its surface.

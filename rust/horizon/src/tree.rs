@@ -17,6 +17,14 @@ const HYSTERESIS: f32 = 1.25;
 /// Larger edits look through the tiles that there are, instead of listing those that they touch.
 const SMALL_EDIT_COLUMNS: u64 = 64;
 
+/// What there is memory for. Tiles can always be merged, and made again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Room {
+    ForDetail,
+    ForCover,
+    ForNothing,
+}
+
 pub struct Horizon {
     bounds: VoxelBox,
     sights: Vec<Sight>,
@@ -37,7 +45,7 @@ pub struct Horizon {
     changed: FxHashSet<TileId>,
     needs_plan: bool,
     has_new_sights: bool,
-    may_refine: bool,
+    room: Room,
 }
 
 /// One walk down the tree.
@@ -47,6 +55,8 @@ struct Plan {
     /// Ready tiles that are still of use.
     kept: FxHashSet<TileId>,
     tiles_left: usize,
+    /// Apart, so that a hole never waits behind detail.
+    holes_left: usize,
 }
 
 impl Horizon {
@@ -66,7 +76,7 @@ impl Horizon {
             changed,
             needs_plan: false,
             has_new_sights: false,
-            may_refine: true,
+            room: Room::ForDetail,
         }
     }
 
@@ -89,7 +99,7 @@ impl Horizon {
         self.needs_plan || self.wanted.iter().chain(self.ready.keys()).any(|id| self.split.contains_key(id))
     }
 
-    pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = &Tile> {
         self.shown.values().map(|(tile, _)| tile)
     }
 
@@ -174,11 +184,16 @@ impl Horizon {
 
     /// Shows about `most_tiles` of those that are ready. Returns what is to be made now, most urgent first, if that
     /// may have changed.
-    pub fn plan(&mut self, most_tiles: usize, may_refine: bool) -> Option<Vec<TileId>> {
-        self.needs_plan |= std::mem::replace(&mut self.may_refine, may_refine) != may_refine;
+    pub fn plan(&mut self, most_tiles: usize, room: Room) -> Option<Vec<TileId>> {
+        self.needs_plan |= std::mem::replace(&mut self.room, room) != room;
         std::mem::take(&mut self.needs_plan).then_some(())?;
         self.has_new_sights = false;
-        let mut plan = Plan { requests: Vec::new(), kept: FxHashSet::default(), tiles_left: most_tiles };
+        let mut plan = Plan {
+            requests: Vec::new(),
+            kept: FxHashSet::default(),
+            tiles_left: most_tiles,
+            holes_left: most_tiles,
+        };
         let areas = self
             .sights
             .iter()
@@ -218,12 +233,13 @@ impl Horizon {
         let all_heights = [self.bounds.min.y, self.bounds.max.y];
         let error = sights().map(|sight| sight.error(id, heights.unwrap_or(all_heights))).fold(0.0, f32::max)
             / self.coarseness;
-        let can_be_made = id.level == FINEST || sights().any(|sight| sight.could_start_with(id));
+        let can_be_made =
+            id.level == FINEST || sights().any(|sight| sight.could_start_with(id, self.coarseness));
         let is_too_coarse = id.level > FINEST
             && (!can_be_made || error > if split.is_some() { 1.0 / HYSTERESIS } else { 1.0 });
 
         match shown {
-            Some(_) if is_too_coarse && self.may_refine => {
+            Some(_) if is_too_coarse && self.room == Room::ForDetail => {
                 let children: Vec<_> =
                     id.children().into_iter().filter(|&child| self.is_in_reach(child)).collect();
                 if self.replace(id, &children, -error, plan) {
@@ -250,6 +266,9 @@ impl Horizon {
                     false => drop(self.split.remove(&id)),
                 }
             }
+            None if split.is_none() && self.room == Room::ForNothing && self.ready.contains_key(&id) => {
+                plan.kept.insert(id);
+            }
             None => {
                 // Holes come first, from the nearest on, and making tiles coarser comes last.
                 let distance =
@@ -266,12 +285,14 @@ impl Horizon {
         let missing = new.iter().filter(|id| !self.ready.contains_key(id));
         let asked = plan.requests.len();
         plan.requests.extend(missing.map(|&id| (urgency, id)));
-        if plan.requests.len() > asked || plan.tiles_left == 0 {
+        let is_hole = !self.shown.contains_key(&old) && !self.split.contains_key(&old);
+        let left = if is_hole { &mut plan.holes_left } else { &mut plan.tiles_left };
+        if plan.requests.len() > asked || *left == 0 {
             self.needs_plan |= plan.requests.len() == asked;
             plan.kept.extend(new);
             return false;
         }
-        plan.tiles_left = plan.tiles_left.saturating_sub(new.len());
+        *left = left.saturating_sub(new.len());
         self.hide(old);
         for tile in new.iter().filter_map(|id| self.ready.remove(id)) {
             self.changed.insert(tile.id);

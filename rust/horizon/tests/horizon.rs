@@ -124,7 +124,7 @@ impl Run {
         for id in self.wanted.drain(..arrivals.min(self.wanted.len())) {
             self.horizon.receive(tile_of(id, VoxelBox::WORLD, plain));
         }
-        self.wanted = self.horizon.plan(12, true).unwrap_or(std::mem::take(&mut self.wanted));
+        self.wanted = self.horizon.plan(12, Room::ForDetail).unwrap_or(std::mem::take(&mut self.wanted));
         for (id, mesh) in self.horizon.take_changes() {
             if mesh.is_some() {
                 self.drawn.insert(id)

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use strata_horizon::{Horizon, Sight};
+use strata_horizon::{Horizon, Room, Sight};
 use strata_voxel::VoxelBox;
 use strata_world::{Event, World};
 
@@ -18,8 +18,10 @@ const WITHOUT_SAMPLERS: f32 = 2.0;
 const RESERVE: usize = 8;
 /// It may always have one part in this many, however far they are drawn.
 const OWN_SHARE: usize = 6;
-/// This part stays free, because a tile may need more pages at any moment, and would have holes without them.
-const SLACK: usize = 64;
+/// Of a rugged one.
+const PAGES_PER_TILE: usize = 64;
+/// Each keeps its cells in main memory, however few pages it takes.
+const MOST_TILES: usize = 16_384;
 
 pub struct Far {
     pub horizon: Horizon,
@@ -87,7 +89,7 @@ impl Far {
     pub fn is_cramped(&self, renderer: &Renderer) -> bool {
         let (free, capacity) = renderer.room();
         let owed = (capacity / OWN_SHARE).saturating_sub(renderer.far_pages());
-        !self.sights.is_empty() && self.scale.is_some() && free < owed + capacity / SLACK
+        !self.sights.is_empty() && self.scale.is_some() && free < owed + slack(capacity)
     }
 
     /// Must follow the frame's events, so that tiles give way to real columns in the frame in which those appear.
@@ -118,20 +120,34 @@ impl Far {
 
     fn plan(&mut self, world: &World, renderer: &Renderer, time: Duration) {
         let (free, capacity) = renderer.room();
-        let (own, share) = (renderer.far_pages(), capacity / OWN_SHARE);
-        let is_short = free < capacity / RESERVE && own >= share;
-        if is_short && !self.horizon.is_merging() {
+        let (own, share, tiles) = (renderer.far_pages(), capacity / OWN_SHARE, self.horizon.tiles().len());
+        let (spare, reserve) = (free.saturating_sub(slack(capacity)), capacity / RESERVE);
+        let room = match own >= share {
+            true if spare < PAGES_PER_TILE => Room::ForNothing,
+            true if spare < reserve => Room::ForCover,
+            _ if tiles > MOST_TILES => Room::ForCover,
+            _ => Room::ForDetail,
+        };
+        let could_double = (spare > reserve + own || 2 * own < share) && 2 * tiles < MOST_TILES;
+        if room != Room::ForDetail && !self.horizon.is_merging() {
             self.horizon.coarsen(1.2);
-        } else if self.horizon.pending() == 0 && (free > capacity / RESERVE + own || 2 * own < share) {
+        } else if self.horizon.pending() == 0 && could_double {
             self.horizon.coarsen(1.0 / 1.2);
         }
-        let most_tiles = time.div_duration_f32(TIME_PER_TILE).max(1.0) as usize;
+        // A large tree takes the whole budget to walk, and would gain one tile for each walk.
+        let time = time.max(self.time_per_plan);
+        let most_tiles = (time.div_duration_f32(TIME_PER_TILE) as usize).min(spare / PAGES_PER_TILE).max(1);
         let start = Instant::now();
-        if let Some(wanted) = self.horizon.plan(most_tiles, !is_short) {
+        if let Some(wanted) = self.horizon.plan(most_tiles, room) {
             world.want_tiles(wanted);
             follow(&mut self.time_per_plan, start.elapsed());
         }
     }
+}
+
+/// The pages that stay free, because a tile may be cut or split at any moment, and would have holes without them.
+fn slack(capacity: usize) -> usize {
+    capacity / 64 + 4 * PAGES_PER_TILE
 }
 
 /// Moves a running average, but not far for one time in which the thread was interrupted.

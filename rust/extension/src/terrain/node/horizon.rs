@@ -23,8 +23,7 @@ impl VoxelTerrain {
     pub(super) fn sights(&self, viewers: &[(Viewer, i32)]) -> Vec<Sight> {
         let far_seeing =
             viewers.iter().filter(|(viewer, horizon)| viewer.draws && *horizon > viewer.view_distance);
-        let (camera, placement, pixels) =
-            (self.camera(), self.placement(), self.horizon_cell_pixels.max(1.0));
+        let (camera, placement, pixels) = (self.camera(), self.placement(), self.horizon_cell_pixels);
         far_seeing
             .map(|(viewer, horizon)| sight_of(viewer, *horizon, pixels, camera.as_ref(), &placement))
             .collect()

@@ -93,6 +93,7 @@ pub struct VoxelTerrain {
     #[export_group(name = "Horizon", prefix = "horizon_")]
     /// How large a voxel of far terrain may look. Half the size takes four times the work and memory.
     #[export(range = (1.0, 32.0, or_greater))]
+    #[var(set)]
     #[init(val = 6.0)]
     horizon_cell_pixels: f32,
     /// Moves the camera's far plane out to the horizon, and thins fog whose range was never set.
@@ -386,6 +387,12 @@ impl VoxelTerrain {
             self.place(true);
             self.base_mut().emit_signal("origin_shifted", vslice![vector3i(delta)]);
         }
+    }
+
+    #[func]
+    fn set_horizon_cell_pixels(&mut self, pixels: f32) {
+        let pixels = in_range("horizon_cell_pixels", pixels, 1.0, 1000.0).report("VoxelTerrain");
+        self.horizon_cell_pixels = pixels.unwrap_or(self.horizon_cell_pixels);
     }
 
     #[func]
