@@ -11,7 +11,7 @@ use crate::Tile;
 const SQUARE_SIDE: i32 = ColumnSet::SIDE * EDGE;
 
 /// The y of the ground along each of a column's [`Face::SIDES`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rim(Box<[[i32; 16]; 4]>);
 
 impl Rim {
@@ -30,7 +30,9 @@ pub struct NearColumns {
 }
 
 impl NearColumns {
-    pub fn set(&mut self, pos: ColumnPos, rim: Option<Rim>) {
+    /// Returns whether that changes anything.
+    pub fn set(&mut self, pos: ColumnPos, rim: Option<Rim>) -> bool {
+        let is_new = self.rims.get(&pos) != rim.as_ref();
         if let Some(rim) = rim {
             self.columns.insert(pos);
             self.rims.insert(pos, rim);
@@ -38,6 +40,7 @@ impl NearColumns {
             self.columns.remove(pos);
             self.rims.remove(&pos);
         }
+        is_new
     }
 
     #[inline]

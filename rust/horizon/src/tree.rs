@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use glam::Vec3Swizzles;
 use rustc_hash::{FxHashMap, FxHashSet};
-use strata_voxel::{ColumnPos, VoxelBox};
+use strata_voxel::{ColumnPos, Face, VoxelBox};
 
 use crate::edits::COARSEST_WITH_EDITS;
 use crate::tile::{COARSEST, FINEST};
@@ -128,7 +128,9 @@ impl Horizon {
     /// For when a real column appears, or with `None`, goes.
     pub fn set_near(&mut self, pos: ColumnPos, rim: Option<Rim>) {
         let is_gone = rim.is_none();
-        self.near.set(pos, rim);
+        if !self.near.set(pos, rim) {
+            return;
+        }
         self.change_tiles_at(pos);
         // A column early, so that the tile is ready by the time that it shows.
         for near in pos.around(1).filter(|_| is_gone) {
@@ -145,16 +147,20 @@ impl Horizon {
         }
     }
 
-    /// How many tiles [`Self::take_changes`] would give.
+    /// How many meshes [`Self::take_changes`] would give.
     pub fn changes(&self) -> usize {
-        self.changed.len()
+        self.changed.iter().filter(|id| self.shown.contains_key(id)).count()
     }
 
     fn change_tiles_at(&mut self, pos: ColumnPos) {
         if !self.shown.is_empty() {
-            // The walls of the columns beside it change too.
-            let around = pos.section(0).area().grown(1);
-            let tiles = (FINEST..=COARSEST).flat_map(|level| TileId::over(around, level));
+            // The walls of the real columns beside it change too.
+            let beside = Face::SIDES.into_iter().map(|face| pos.offset(face.normal().x, face.normal().z));
+            let columns = beside.filter(|&other| self.near.contains(other)).chain([pos]);
+            let tiles = columns.flat_map(|column| {
+                (FINEST..=COARSEST)
+                    .map(move |level| TileId::holding(column.section(0).corner().0.xz(), level))
+            });
             self.changed.extend(tiles.filter(|id| self.shown.contains_key(id)));
         }
     }

@@ -70,6 +70,11 @@ impl Outbox {
         self.undrawn.push(column);
     }
 
+    /// Far terrain is meshed again in each frame in which a column of a tile goes, so those had better go together.
+    pub fn group_undrawn(&mut self) {
+        self.undrawn.sort_unstable_by_key(|column| (column.x >> 2, column.z >> 2));
+    }
+
     pub fn remove_colliders(&mut self, column: ColumnPos) {
         self.stale_colliders.insert(column);
     }

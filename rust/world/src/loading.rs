@@ -56,6 +56,7 @@ impl State {
             }
         }
         unwanted.into_iter().for_each(|pos| self.unload(pos));
+        self.outbox.group_undrawn();
         self.build_queue.clear();
         unbuilt.into_iter().for_each(|pos| self.queue_build(pos));
 

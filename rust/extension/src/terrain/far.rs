@@ -8,7 +8,7 @@ use strata_world::{Event, World};
 
 use crate::render::Renderer;
 
-/// About what it takes to show one that a worker has meshed.
+/// The least that it takes to show one, when a worker has meshed it.
 const TIME_PER_TILE: Duration = Duration::from_micros(100);
 /// Near terrain may take all of a frame's time, but the tree is walked at least once in this many frames.
 const PLAN_INTERVAL: u32 = 4;
@@ -136,7 +136,9 @@ impl Far {
         }
         // A large tree takes the whole budget to walk, and would gain one tile for each walk.
         let time = time.max(self.time_per_plan);
-        let most_tiles = (time.div_duration_f32(TIME_PER_TILE) as usize).min(spare / PAGES_PER_TILE).max(1);
+        let most_tiles = (time.div_duration_f32(self.time_per_cut.max(TIME_PER_TILE)) as usize)
+            .min(spare / PAGES_PER_TILE)
+            .max(1);
         let start = Instant::now();
         if let Some(wanted) = self.horizon.plan(most_tiles, room) {
             world.want_tiles(wanted);
