@@ -1,5 +1,5 @@
 extends SceneTree
-## The horizon of the default world from a cold start, and a fast flight, at 60 frames a second.
+## The horizon of the default world from a cold start, a fast flight, and the error of far heights.
 ##
 ## Each distance runs in a process of its own, so that its memory and its continents are its own.
 
@@ -7,12 +7,15 @@ const DISTANCES := [0, 4096, 8192, 16_384, 32_768, 65_536]
 const FLOWN_DISTANCE := 16_384
 const FLIGHT_FRAMES := 600
 const FLIGHT_SPEED := 200.0
+const COMPARED_CELLS := 200
 
 
 func _initialize() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	if arguments.is_empty():
 		DISTANCES.map(_run_alone)
+		await process_frame
+		_compare_heights()
 	else:
 		await _measure(int(arguments[0]))
 	quit()
@@ -70,6 +73,26 @@ func _fly(camera: Camera3D, terrain: VoxelTerrain) -> void:
 	frames_ms.sort()
 	var row := [frames_ms[FLIGHT_FRAMES >> 1], frames_ms[int(FLIGHT_FRAMES * 0.99)], most_pending]
 	print("  flight: main thread %.2f ms (median), %.2f ms (99th percentile); %d jobs behind" % row)
+
+
+## Far samples beside real columns, at random cells around the spawn.
+func _compare_heights() -> void:
+	var terrain := VoxelTerrain.new()
+	root.add_child(terrain)
+	var random := RandomNumberGenerator.new()
+	random.seed = 0
+	for step: int in [2, 4, 8, 16, 32, 64, 128, 256, 512]:
+		var errors := []
+		for index in COMPARED_CELLS:
+			var cell := Vector2i(random.randi_range(-3000, 3000), random.randi_range(-3000, 3000))
+			var spot := cell.snappedi(step) + Vector2i.ONE * (step >> 1)
+			var far := terrain.sample_surface(spot, Vector2i.ONE, step).get_pixel(0, 0)
+			var real := terrain.sample_surface(spot, Vector2i.ONE).get_pixel(0, 0)
+			errors.append(absf(far.g - real.g))
+		var within := errors.filter(func(error: float) -> bool: return error <= step).size()
+		var row := [step, within, COMPARED_CELLS, errors.max()]
+		print("cells of %3d: %d of %d heights within a cell, the worst off by %d" % row)
+	terrain.free()
 
 
 func _main_thread_ms() -> float:

@@ -7,22 +7,11 @@ func test_no_frame_of_a_flight_or_after_a_jump_has_a_gap() -> void:
 	mountains.height_start = -40
 	mountains.height_range = 80
 	mountains.wavelength = 90
-	var terrain := add_terrain(generator_of([mountains]))
-	terrain.frame_budget_ms = 0.2
-	var viewer := _far_viewer(2048)
-	# The top of the picture meets the ground within the horizon.
-	camera.fov = 76
-	camera.rotation = Vector3(-0.9, -1.3, 0)
-	camera.position = Vector3(0, 50, 0)
-	await settled_picture(terrain, "flight_start")
-	var drawn := []
-	for frame in 40:
-		camera.position += Vector3(700, 0, -500) if frame == 25 else Vector3(9, 0, 2)
-		viewer.position = camera.position
-		var image := await picture("flight_%d" % frame if frame in [20, 26] else "")
-		check_eq(background_pixels(image), 0, "frame %d" % frame)
-		drawn.append(Engine.get_process_frames())
-	check_eq(drawn[-1] - drawn[0], drawn.size() - 1, "no frame was left out")
+	await _check_flight(add_terrain(generator_of([mountains])), 50, 40)
+
+
+func test_nor_has_a_flight_over_the_default_world() -> void:
+	await _check_flight(add_terrain(VoxelGeneratorMultipass.create_default()), 90, 30)
 
 
 func test_far_terrain_has_the_colour_of_near_terrain_and_shows_it_from_outside() -> void:
@@ -69,6 +58,24 @@ func test_land_is_drawn_out_to_the_longest_horizon() -> void:
 	look(Vector3(0, 9000, 0), Vector3(60_000, 0, 0))
 	var image := await settled_picture(terrain, "longest")
 	check(not is_background(color_at(image, Vector3(60_000, 0, 0))))
+
+
+func _check_flight(terrain: VoxelTerrain, altitude: float, frame_count: int) -> void:
+	terrain.frame_budget_ms = 0.2
+	var viewer := _far_viewer(2048)
+	# The top of the picture meets the ground within the horizon.
+	camera.fov = 76
+	camera.rotation = Vector3(-0.9, -1.3, 0)
+	camera.position = Vector3(0, altitude, 0)
+	await settled_picture(terrain, "flight_start")
+	var drawn := []
+	for frame in frame_count:
+		camera.position += Vector3(700, 0, -500) if frame == 25 else Vector3(9, 0, 2)
+		viewer.position = camera.position
+		var image := await picture("flight_%d" % frame if frame in [20, 26] else "")
+		check_eq(background_pixels(image), 0, "frame %d" % frame)
+		drawn.append(Engine.get_process_frames())
+	check_eq(drawn[-1] - drawn[0], drawn.size() - 1, "no frame was left out")
 
 
 func _far_viewer(distance: int) -> VoxelViewer:
