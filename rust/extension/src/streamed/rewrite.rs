@@ -100,6 +100,7 @@ impl Shader {
                 prologue += &format!("{name} = {value};\n");
             }
         }
+        // The pages' sampler must stay the first: Compatibility's shader cache does not notice a change of order.
         let (head, before) = before.split_once(';').unwrap_or_default();
         format!("{head};{declarations}{before}void vertex() {{{prologue}{body}{epilogue}}}{after}")
     }

@@ -308,7 +308,7 @@ fn detail_for(step: i32) -> Detail {
     match step {
         ..DRAFT_STEP => Detail::Full,
         // These cells are lower than mountains, whose valleys must then lie nearly in their places.
-        ..256 => Detail::Draft(64),
+        DRAFT_STEP..256 => Detail::Draft(64),
         _ => Detail::Draft((1 << step.ilog2()).min(COARSEST_DRAFT)),
     }
 }
