@@ -126,6 +126,30 @@ func test_it_is_exact_across_the_date_line() -> void:
 		check_eq(hit.position, east + Vector3i(x, -1, 30))
 
 
+func test_edits_wrap_with_the_map() -> void:
+	var map := town_map(Vector2i(0, MIDDLE.z))
+	var terrain := open(map.create_generator())
+	var lap := Vector3i(MapTiles.WORLD, 0, 0)
+	var tower := map.get_start() + Vector3i(-40, 60, -40)
+	var unseen := tower + Vector3i(800, 0, 0)
+	await keep_loaded(terrain, TOWN_BOX)
+	terrain.get_voxel_tool().set_voxel(tower, STONE)
+	terrain.get_voxel_tool().set_voxel_metadata(tower, "flag")
+	terrain.get_voxel_tool().set_voxel(unseen + lap, STONE)
+	for run in 2:
+		terrain.origin = map.get_start() + lap * (run + 1)
+		var corner := tower + lap * (run + 1)
+		for step: int in [1, 800]:
+			var tops := terrain.sample_surface(Vector2i(corner.x, corner.z), Vector2i(2, 1), step)
+			check_eq(tops.get_pixel(0, 0).r, 61.0)
+			check_eq(tops.get_pixel(1, 0).r, 61.0 if step == 800 else 0.0)
+		await keep_loaded(terrain, TOWN_BOX)
+		check_eq(terrain.get_voxel_tool().get_voxel(corner), STONE)
+		check_eq(terrain.get_voxel_tool().get_voxel_metadata(corner), "flag")
+		terrain.free()
+		terrain = open(map.create_generator())
+
+
 func test_columns_fit_the_place_or_say_that_they_do_not() -> void:
 	var map := town_map()
 	map.elevation_source = MapTiles.write(path_of("alps"), MapTiles.plateau(4000, "webp"))

@@ -23,7 +23,7 @@ fn main() {
                     pipeline,
                     bounds: VoxelBox::WORLD,
                     cache_bytes: 64 << 20,
-                    mesh_everything: false,
+                    ..Settings::default()
                 });
                 world.set_interests(&viewers, Vec::new(), false);
                 while world.pending_jobs() > 0 {

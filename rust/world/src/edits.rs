@@ -4,6 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use strata_store::{Batch, Names, Patch, Record, names_of};
 use strata_voxel::{BlockId, BlockTable, Column, ColumnPos, Layer, SectionPos, SharedColumn, Stroke};
 
+use crate::Lap;
+
 #[derive(Default)]
 pub(crate) struct Edits {
     /// Set aside for the next write to the file, or left by one that failed.
@@ -14,6 +16,8 @@ pub(crate) struct Edits {
     pub has_unloaded: bool,
     /// How many columns are on their way to the file.
     pub being_written: usize,
+    /// Columns are kept under their homes.
+    pub lap: Lap,
     keeps_visited: bool,
     names: Names,
     /// Loaded columns as they were generated, which the file is given with their first edit.
@@ -61,6 +65,7 @@ impl Edits {
     /// Where the column's edits are recorded, and the names that they use.
     #[inline]
     pub fn of(&mut self, pos: ColumnPos) -> (&mut Record, &Names) {
+        let pos = self.lap.home(pos);
         let record = self.recent.columns.entry(pos).or_insert_with(|| {
             let mut record = Box::<Record>::default();
             record.terrain =
@@ -97,6 +102,7 @@ impl Edits {
     }
 
     pub fn with_unsaved(&self, pos: ColumnPos, mut saved: Record) -> Record {
+        let pos = self.lap.home(pos);
         for later in [&self.sealed, &self.recent].iter().filter_map(|batch| batch.columns.get(&pos)) {
             saved.absorb(later);
         }
@@ -139,6 +145,7 @@ impl Edits {
         let (mut record, had_journal) = self.apply(pos, column, saved, blocks);
         let unknown = if has_terrain { unknown } else { record.unknown_terrain(blocks) };
         let edited = record.written_voxels(unknown, blocks);
+        let pos = self.lap.home(pos);
         let (lacks_terrain, has_edits) = (record.terrain.is_none(), record.has_edits());
         if had_journal && source != Source::UnreadableFile {
             record.replaces = source == Source::File;
@@ -171,11 +178,13 @@ impl Edits {
 
     /// For when the game is told that a column is loaded. Returns whether that is for the first time.
     pub fn announce(&mut self, pos: ColumnPos) -> bool {
+        let pos = self.lap.home(pos);
         self.unannounced.remove(&pos).then(|| self.recent.visited.insert(pos)).is_some()
     }
 
     /// For a column that is not loaded, or no longer.
     pub fn put_away(&mut self, pos: ColumnPos) {
+        let pos = self.lap.home(pos);
         self.unkept.remove(&pos);
         if let Some(record) = self.recent.columns.get_mut(&pos) {
             record.pack();

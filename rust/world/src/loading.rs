@@ -19,6 +19,7 @@ impl State {
         }
         self.far.reset();
         self.edits.use_blocks(&settings.blocks);
+        self.edits.lap = settings.lap;
         self.saving.reset(settings.pipeline.as_deref());
         let generated = settings.pipeline.as_ref().map(|pipeline| pipeline.area());
         self.area = generated

@@ -30,6 +30,7 @@ pub struct Settings {
     pub cache_bytes: usize,
     /// Meshes hidden sections too.
     pub mesh_everything: bool,
+    pub lap: crate::Lap,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

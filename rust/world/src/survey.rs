@@ -171,11 +171,17 @@ impl World {
         corners: [ColumnPos; 2],
         is_sampled: impl Fn(ColumnPos) -> bool + Copy,
     ) -> Vec<ColumnPos> {
-        let disk = self.state.lock().saving.disk();
+        let (disk, lap) = self.state.lock().disk_and_lap();
         let mut disk = disk.as_ref().map(|disk| disk.lock());
-        let saved = disk.as_mut().and_then(|disk| disk.file().ok()?.columns(corners, is_sampled).ok());
-        let mut columns = saved.unwrap_or_default();
-        columns.extend(self.state.lock().edits.columns().filter(|&column| is_sampled(column)));
+        let mut columns = Vec::new();
+        for start in lap.starts(corners[0].x, corners[1].x) {
+            let here = |home: ColumnPos| ColumnPos::new(home.x + start, home.z);
+            let homes = corners.map(|corner| ColumnPos::new(corner.x - start, corner.z));
+            let is_wanted = |home| is_sampled(here(home));
+            let saved = disk.as_mut().and_then(|disk| disk.file().ok()?.columns(homes, is_wanted).ok());
+            columns.extend(saved.into_iter().flatten().map(here));
+            columns.extend(self.state.lock().edits.columns().filter(|&home| is_wanted(home)).map(here));
+        }
         columns.sort_unstable();
         columns.dedup();
         columns
@@ -226,10 +232,10 @@ struct Survey<T> {
 impl<T> Survey<T> {
     fn digest_of(&self, pos: ColumnPos, mut column: SharedColumn) -> Result<T, SurveyError> {
         let blocks = self.scheduler.pipeline().blocks();
-        let disk = self.world.state.lock().saving.disk();
+        let (disk, lap) = self.world.state.lock().disk_and_lap();
         let (mut disk, mut saved, mut error) =
             (disk.as_ref().map(|disk| disk.lock()), Saved::default(), None);
-        if let Some(read) = disk.as_mut().map(|disk| disk.read(pos, column.heights(), blocks)) {
+        if let Some(read) = disk.as_mut().map(|disk| disk.read(lap.home(pos), column.heights(), blocks)) {
             (column, saved, error) = (read.terrain.unwrap_or(column), read.saved, read.error);
         }
         let mut state = self.world.state.lock();

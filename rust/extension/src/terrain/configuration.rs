@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use strata_voxel::VoxelBox;
-use strata_world::Settings;
+use strata_world::{Lap, Settings};
 
 use crate::blocks::VoxelBlockLibrary;
 use crate::errors::Fallible;
@@ -36,6 +36,9 @@ impl Configuration {
             return Err("bounds_min must be below bounds_max on every axis".into());
         } else if settings.bounds.intersection(pipeline.area()).is_empty() {
             return Err("the bounds lie wholly above or below the generator's columns".into());
+        }
+        if generator.map().is_some() {
+            settings.lap = Lap::of_voxels(strata_maps::grid::WORLD_SIZE);
         }
         settings.cache_bytes = generator.cache_bytes()?;
         settings.pipeline = Some(Arc::new(pipeline));

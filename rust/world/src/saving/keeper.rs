@@ -134,7 +134,7 @@ impl Keeper {
     /// Queues the wanted columns that the file has, and has the others generated.
     fn sort_wanted(&self) {
         let mut state = self.world.state.lock();
-        let scheduler = state.scheduler.clone();
+        let (scheduler, lap) = (state.scheduler.clone(), state.settings.lap);
         let session = session_of(&mut state);
         let Some(mut wanted) = session.wanted.take() else { return drop(state) };
         session.arrivals.retain(|(_, generated)| generated.is_some());
@@ -146,7 +146,7 @@ impl Keeper {
         let mut disk = self.disk.lock();
         let mut is_kept = |pos: ColumnPos| {
             !self.unreadable.contains(&pos)
-                && disk.file().and_then(|file| file.has_terrain(pos)).unwrap_or(false)
+                && disk.file().and_then(|file| file.has_terrain(lap.home(pos))).unwrap_or(false)
         };
         let kept: Vec<_> = wanted.extract_if(.., |pos| is_kept(*pos)).map(|pos| (pos, None)).collect();
         scheduler.iter().for_each(|scheduler| scheduler.want(std::mem::take(&mut wanted)));
@@ -163,9 +163,10 @@ impl Keeper {
         let (epoch, (pos, generated)) = (session.epoch, session.arrivals.pop_front()?);
         let (blocks, heights) =
             (state.settings.blocks.clone(), state.settings.pipeline.as_ref()?.area().section_heights());
+        let home = state.settings.lap.home(pos);
         drop(state);
 
-        let Read { saved, terrain, error } = self.disk.lock().read(pos, heights, &blocks);
+        let Read { saved, terrain, error } = self.disk.lock().read(home, heights, &blocks);
 
         let mut state = self.world.state.lock();
         error.inspect(|error| state.saving.report(error));

@@ -84,10 +84,6 @@ struct Session {
 }
 
 impl Saving {
-    pub fn disk(&self) -> Option<Arc<Mutex<Disk>>> {
-        Some(self.session.as_ref()?.disk.clone())
-    }
-
     /// Hands the missing columns to the file's thread, or back if there is none.
     pub fn pass_on_wanted(&mut self, missing: Vec<ColumnPos>) -> Option<Vec<ColumnPos>> {
         let Some(session) = &mut self.session else { return Some(missing) };
@@ -128,6 +124,10 @@ impl Saving {
 }
 
 impl State {
+    pub fn disk_and_lap(&self) -> (Option<Arc<Mutex<Disk>>>, crate::Lap) {
+        (self.saving.session.as_ref().map(|session| session.disk.clone()), self.settings.lap)
+    }
+
     fn start_save(&mut self) -> Option<&mut Session> {
         let session = self.saving.session.as_mut()?;
         self.edits.seal();

@@ -39,7 +39,7 @@ pub fn settings_with(more: &[BlockType], shapes: &[(Shape, BlockId)]) -> Setting
     let ground = Shape::Box(VoxelBox { max: VoxelBox::WORLD.max.with_y(-8), ..VoxelBox::WORLD });
     let pass = Shapes([&[(ground, STONE)], shapes].concat());
     let pipeline = Some(Arc::new(Pipeline::new(blocks.clone(), 0, -4..4, vec![Box::new(pass)]).unwrap()));
-    Settings { blocks, pipeline, bounds: VoxelBox::WORLD, cache_bytes: 1 << 20, mesh_everything: false }
+    Settings { blocks, pipeline, bounds: VoxelBox::WORLD, cache_bytes: 1 << 20, ..Settings::default() }
 }
 
 pub struct Scene {
