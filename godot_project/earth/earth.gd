@@ -97,7 +97,6 @@ func travel(tiles: String, elevation: String, latitude: float, longitude: float)
 	_terrain.generator = map.create_generator()
 	_player.teleport(map.get_start())
 	_instruments.map = map
-	_instruments.show_notice("")
 	_halt()
 	var surroundings := AABB(_player.position, Vector3.ONE).grow(SEARCH_RADIUS)
 	_area = _terrain.load_area(surroundings)
@@ -152,14 +151,20 @@ func _arrive(has_ground: bool, spot_id: int) -> void:
 
 ## The nearest safe place would often be a roof.
 func _find_open_ground() -> Vector3i:
-	var start := map.get_start()
+	var voxels: Array[Vector3i] = []
+	var kinds: Array[String] = []
 	for radius: int in range(0, SEARCH_RADIUS, SEARCH_STEP):
 		for eighth: int in 8:
 			var direction := Vector3.FORWARD.rotated(Vector3.UP, eighth * TAU / 8)
-			var voxel := start + Vector3i(direction * radius)
-			if map.get_feature(voxel).get("kind") not in ["building", "water"]:
-				return voxel
-	return start
+			voxels.append(map.get_start() + Vector3i(direction * radius))
+			kinds.append(map.get_feature(voxels[-1]).get("kind", ""))
+	var is_blank := kinds.count("") == kinds.size()
+	_instruments.show_notice("The tiles show nothing here. Do they cover it?" if is_blank else "")
+	return voxels[maxi(kinds.find_custom(_is_open), 0)]
+
+
+func _is_open(kind: String) -> bool:
+	return kind not in ["building", "water"]
 
 
 func _set_playing(is_playing: bool) -> void:

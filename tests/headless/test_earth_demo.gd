@@ -65,6 +65,18 @@ func test_a_walker_starts_outdoors_and_learns_what_is_there() -> void:
 	check_eq([spot.x, demo.map.get_feature(spot).name], [wall.x, "Town hall"])
 
 
+func test_another_place_outside_the_tiles_says_so() -> void:
+	await _arrive(town_map().tile_source)
+	check_eq(_text_of("Notice"), "")
+	var arrivals := record(demo.arrived)
+	_submit(town_map().tile_source, "1, 2")
+	_submit(town_map().tile_source, "-16.8, 179.9995")
+	await until_any(arrivals)
+	await frames(2)
+	check("show nothing" in _text_of("Notice"))
+	check(_text_of("Readings").begins_with("-16.80000, 179.99950"), _text_of("Readings"))
+
+
 func test_the_plane_takes_off_turns_and_lands() -> void:
 	ProjectSettings.set_setting("strata/maps/cache_mib", 0)
 	await _arrive(add_server().template())
