@@ -109,7 +109,11 @@ impl Far {
         self.frames_since_plan += 1;
         if spare > self.time_per_plan || self.frames_since_plan >= PLAN_INTERVAL {
             self.frames_since_plan = 0;
-            self.plan(world, renderer, spare.saturating_sub(self.time_per_plan));
+            // Once real columns have stopped coming, nothing would correct an average that was left too high.
+            let time_per_tile = if has_cuts { self.time_per_cut.max(TIME_PER_TILE) } else { TIME_PER_TILE };
+            // A large tree takes the whole budget to walk, and would gain one tile for each walk.
+            let time = spare.saturating_sub(self.time_per_plan).max(self.time_per_plan);
+            self.plan(world, renderer, time.div_duration_f32(time_per_tile) as usize);
         }
         let (start, count) = (Instant::now(), self.horizon.changes() as u32);
         renderer.draw_far(self.horizon.take_changes());
@@ -118,7 +122,7 @@ impl Far {
         }
     }
 
-    fn plan(&mut self, world: &World, renderer: &Renderer, time: Duration) {
+    fn plan(&mut self, world: &World, renderer: &Renderer, most_tiles: usize) {
         let (free, capacity) = renderer.room();
         let (own, share, tiles) = (renderer.far_pages(), capacity / OWN_SHARE, self.horizon.tiles().len());
         let (spare, reserve) = (free.saturating_sub(slack(capacity)), capacity / RESERVE);
@@ -134,11 +138,7 @@ impl Far {
         } else if self.horizon.pending() == 0 && could_double {
             self.horizon.coarsen(1.0 / 1.2);
         }
-        // A large tree takes the whole budget to walk, and would gain one tile for each walk.
-        let time = time.max(self.time_per_plan);
-        let most_tiles = (time.div_duration_f32(self.time_per_cut.max(TIME_PER_TILE)) as usize)
-            .min(spare / PAGES_PER_TILE)
-            .max(1);
+        let most_tiles = most_tiles.min(spare / PAGES_PER_TILE).max(1);
         let start = Instant::now();
         if let Some(wanted) = self.horizon.plan(most_tiles, room) {
             world.want_tiles(wanted);
