@@ -98,8 +98,9 @@ func test_the_mesh_of_a_buffer_looks_like_the_same_blocks_in_a_terrain() -> void
 	check(difference < 32, "by %s of 255" % difference)
 
 
-func test_water_shows_from_above_and_from_below() -> void:
+func test_plain_water_shows_from_above_and_from_below() -> void:
 	var terrain := add_terrain(generator_of([plain(WATER)]))
+	terrain.water_quality = VoxelTerrain.WATER_PLAIN
 	terrain.flow_enabled = false
 	add_viewer(Vector3.ZERO)
 	for height: float in [3.0, -3.0]:

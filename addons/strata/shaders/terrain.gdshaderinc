@@ -4,22 +4,15 @@
 #include "quads.gdshaderinc"
 #include "voxel_light.gdshaderinc"
 
-// The terrain sets this.
-uniform sampler2DArray strata_textures : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
-
 // As in StrataVertex.
 varying flat vec4 strata_color;
 varying flat vec4 strata_block;
-varying flat vec3 strata_surface;
+varying flat vec4 strata_surface;
+varying flat ivec4 strata_shading;
+varying vec2 strata_corner;
 
-// Sharp texels with edges one pixel soft. A nearest filter would not do: some drivers ignore it beside anisotropy.
 vec4 strata_texel(vec2 uv, vec2 uv_dx, vec2 uv_dy, float layer) {
-	vec2 size = vec2(textureSize(strata_textures, 0).xy);
-	vec2 pixel = clamp((abs(uv_dx) + abs(uv_dy)) * size, 0.00001, 1.0);
-	vec2 at = fract(uv) * size;
-	vec2 seam = round(at);
-	vec2 sharp = clamp(seam + clamp((at - seam) / pixel, -0.5, 0.5), vec2(0.5), size - 0.5);
-	return textureGrad(strata_textures, vec3(sharp / size, layer), uv_dx, uv_dy);
+	return textureGrad(strata_textures, vec3(strata_sharpened(uv, abs(uv_dx) + abs(uv_dy)), layer), uv_dx, uv_dy);
 }
 
 // Sets VERTEX, NORMAL, TANGENT, BINORMAL and UV.
@@ -58,3 +51,15 @@ vec4 strata_texel(vec2 uv, vec2 uv_dx, vec2 uv_dy, float layer) {
 
 // The id of the block, in either function.
 #define STRATA_BLOCK_ID int(strata_block.w + 0.5)
+
+#ifndef STRATA_OWN_LIGHT
+// The sun needs sky light, and lamps do not.
+void light() {
+	vec3 levels = strata_levels(strata_shading, strata_corner);
+	vec3 arriving = LIGHT_COLOR / PI * ATTENUATION * strata_direct(levels, LIGHT_IS_DIRECTIONAL);
+	float specular = 0.5 - 0.4 * ROUGHNESS;
+	vec3 head_on = mix(vec3(0.16 * specular * specular), ALBEDO, METALLIC);
+	DIFFUSE_LIGHT += arriving * strata_diffuse(NORMAL, LIGHT, VIEW, ROUGHNESS);
+	SPECULAR_LIGHT += arriving * strata_specular(NORMAL, LIGHT, VIEW, ROUGHNESS, head_on) * SPECULAR_AMOUNT;
+}
+#endif

@@ -36,11 +36,14 @@ void sky() {
 	float dusk = smoothstep(0.3, 0.0, abs(to_sun.y));
 	COLOR = mix(mix(night_horizon_color, night_zenith_color, upward), mix(horizon_color, zenith_color, upward), day);
 	COLOR = mix(COLOR, dusk_color, dusk * (1.0 - upward) * mix(0.1, 0.9, smoothstep(-0.2, 1.0, sunward)));
-	if (!AT_CUBEMAP_PASS && height > 0.0) {
+	if (height > 0.0) {
 		float sun = 0.4 * pow(max(sunward, 0.0), 96.0) + 8.0 * smoothstep(0.9995, 0.9997, sunward);
 		float night = smoothstep(0.9994, 0.9995, -sunward) + stars(EYEDIR) * smoothstep(0.05, 0.3, height);
 		vec3 sunlight = mix(vec3(1.0), dusk_color, 0.8 * dusk);
-		COLOR += sunlight * sun + vec3(0.8, 0.86, 1.0) * night * (1.0 - smoothstep(0.0, 0.6, daylight));
+		// Water mirrors the cubemap, and gets its glints from the light itself.
+		if (!AT_CUBEMAP_PASS) {
+			COLOR += sunlight * sun + vec3(0.8, 0.86, 1.0) * night * (1.0 - smoothstep(0.0, 0.6, daylight));
+		}
 		COLOR = add_clouds(COLOR, EYEDIR, mix(night_horizon_color, sunlight, day));
 	}
 }

@@ -23,6 +23,7 @@ mod structures;
 mod terrain;
 mod threads;
 mod tool;
+mod tracing;
 mod unbound;
 
 use godot::init::InitStage;

@@ -1,7 +1,7 @@
 //! The surfaces of liquids: cube faces whose upper corners are lowered.
 
 use glam::IVec3;
-use strata_voxel::{BlockId, Face, Level, Mask, Padded};
+use strata_voxel::{BlockId, Face, Level, Mask, Padded, WATER_MATERIAL};
 
 use crate::greedy::Faces;
 use crate::section::{SectionMesh, Surroundings};
@@ -10,6 +10,9 @@ use crate::{Extent, QuadParts};
 
 /// In sixteenths: how high a source stands.
 const BRIM: u16 = 14;
+/// How much a corner of water foams, which takes the place of its occlusion.
+const FOAM_AT_BANKS: u8 = 1;
+const FOAM_UNDER_FALLS: u8 = 3;
 
 #[inline(always)]
 pub(crate) fn add_quads(around: &Surroundings, mesh: &mut SectionMesh) {
@@ -37,7 +40,9 @@ pub(crate) fn add_quads(around: &Surroundings, mesh: &mut SectionMesh) {
                 _ => !body.at(IVec3::Y),
             };
             let uneven = light.uneven(face, front).unwrap_or(Mask::EMPTY);
-            Faces::new(visible, &[visible & !sloped & !uneven; 2], &around.same, face).merge(
+            let foams = face == Face::Up && blocks.traits(first).material == WATER_MATERIAL;
+            let foaming = if foams { sloped | near_bank(&around.opaque) } else { Mask::EMPTY };
+            Faces::new(visible, &[visible & !sloped & !uneven & !foaming; 2], &around.same, face).merge(
                 face,
                 |cell, size| {
                     let (block, at) = (section.get(cell), cell.offset());
@@ -47,8 +52,12 @@ pub(crate) fn add_quads(around: &Surroundings, mesh: &mut SectionMesh) {
                         even_corners(light, at + front)
                     };
                     let [u, v] = QuadParts::axes(face).map(Face::normal);
+                    let mut occlusion = 0;
                     for (index, corner) in (0..).zip(&mut corners) {
                         let point = face.normal().max(IVec3::ZERO) + u * (index & 1) + v * (index >> 1);
+                        if foaming.get(cell) {
+                            occlusion |= foam(&around.opaque, &body, at + point.with_y(0)) << (2 * index);
+                        }
                         if point.y == 1 && sloped.get(cell) {
                             *corner = corner.lowered(lowering(around, &body, at + point.with_y(0)));
                         } else if face == Face::Up {
@@ -56,7 +65,7 @@ pub(crate) fn add_quads(around: &Surroundings, mesh: &mut SectionMesh) {
                         }
                     }
                     let quad =
-                        QuadParts { cell, face, extent: Extent::Faces(size), occlusion: 0, block, corners };
+                        QuadParts { cell, face, extent: Extent::Faces(size), occlusion, block, corners };
                     mesh.quads_of(blocks.traits(block).material).push(quad.into());
                 },
             );
@@ -64,20 +73,43 @@ pub(crate) fn add_quads(around: &Surroundings, mesh: &mut SectionMesh) {
     }
 }
 
+/// The offsets of the voxels that share a corner with one at its level.
+#[inline(always)]
+fn level_neighbours() -> impl Iterator<Item = IVec3> {
+    (0..9).map(|index| IVec3::new(index / 3 - 1, 0, index % 3 - 1))
+}
+
+/// The four that meet at the corner of `voxel` with the lowest x and z. What depends only on them lets faces meet.
+fn around_corner(voxel: IVec3) -> [IVec3; 4] {
+    [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z].map(|back| voxel - back)
+}
+
+#[inline(always)]
+fn near_bank(opaque: &Padded) -> Mask {
+    level_neighbours().fold(Mask::EMPTY, |near, offset| near | opaque.at(offset))
+}
+
+fn foam(opaque: &Padded, body: &Padded, voxel: IVec3) -> u8 {
+    let foam_of = |at: IVec3| match body.get(at) && body.get(at + IVec3::Y) {
+        true => FOAM_UNDER_FALLS,
+        false => FOAM_AT_BANKS * u8::from(opaque.get(at)),
+    };
+    around_corner(voxel).map(foam_of).into_iter().fold(0, u8::max)
+}
+
 /// The voxels that share a corner with one that is shallow, or that has more of the liquid on it.
 #[inline(always)]
 fn near_slope(body: &Padded, shallow: &Padded) -> Mask {
     let mut sloped = Mask::EMPTY;
-    for offset in (0..9).map(|index| IVec3::new(index / 3 - 1, 0, index % 3 - 1)) {
+    for offset in level_neighbours() {
         sloped = sloped | shallow.at(offset) | (body.at(offset) & body.at(offset + IVec3::Y));
     }
     sloped
 }
 
-/// At the corner of `voxel` with the lowest x and z. It depends only on the four voxels there, so faces meet.
 fn lowering(around: &Surroundings, body: &Padded, voxel: IVec3) -> u16 {
     let (mut sum, mut count, mut is_brimming) = (0, 0, false);
-    for at in [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z].map(|back| voxel - back) {
+    for at in around_corner(voxel) {
         let traits = around.blocks.traits(around.sections.voxel(at));
         match traits.level.filter(|_| body.get(at)) {
             Some(_) if body.get(at + IVec3::Y) => return 0,

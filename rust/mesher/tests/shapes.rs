@@ -24,7 +24,7 @@ fn blocks() -> BlockTable {
             has_collider: false,
             ..BlockType::new("plant")
         },
-        BlockType::liquid("water", Liquid::default()),
+        BlockType { is_water: true, ..BlockType::liquid("water", Liquid::default()) },
     ])
     .unwrap()
 }
@@ -118,6 +118,20 @@ fn the_faces_of_a_liquid_meet_at_every_corner_and_slope_with_its_level() {
         quads_of(&buffer_of((0..8).map(|x| ([x, 0, 0], if x == 0 { WATER } else { WATER + 1 + x as u16 }))));
     let tops = stream.iter().filter(|quad| quad.face == Face::Up);
     assert_eq!(tops.filter(|quad| quad.corners[0].lowering() <= quad.corners[1].lowering()).count(), 8);
+}
+
+#[test]
+fn water_foams_a_little_at_a_bank_and_most_under_a_fall() {
+    let pond = (0..256).map(|index| ([index % 16, 4, index / 16], WATER));
+    let quads = quads_of(&buffer_of(pond.chain([([3, 4, 3], STONE), ([12, 5, 12], WATER)])));
+    let foam_at = |at: [i32; 3]| {
+        let top = quads.iter().find(|quad| quad.face == Face::Up && quad.cell.offset() == at.into()).unwrap();
+        [0, 2, 4, 6].map(|shift| top.occlusion >> shift & 3)
+    };
+    assert_eq!(foam_at([4, 4, 3]), [1, 0, 1, 0]);
+    assert_eq!(foam_at([2, 4, 2]), [0, 0, 0, 1]);
+    assert_eq!(foam_at([12, 4, 11]), [0, 0, 3, 3]);
+    assert_eq!(foam_at([0, 4, 0]), [0; 4]);
 }
 
 #[test]

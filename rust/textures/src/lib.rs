@@ -17,7 +17,10 @@ mod rock;
 mod soil;
 mod village;
 mod water;
+mod waves;
 mod wood;
+
+pub use waves::{WAVES_SIZE, waves};
 
 /// The width and height of every texture, in pixels.
 pub const SIZE: usize = 32;

@@ -285,7 +285,7 @@ impl VoxelGeneratorMultipass {
         self.slots.iter_shared().find_map(|slot| slot?.try_cast().ok())
     }
 
-    fn land(&self) -> Fallible<Option<Arc<Land>>> {
+    pub fn land(&self) -> Fallible<Option<Arc<Land>>> {
         self.read_sole_pass(|pass: &VoxelPassContinents| {
             let (seed, settings, heights) = (self.seed as u64, pass.settings(), self.heights());
             let (ys, mut kept) = (heights.start * EDGE..heights.end * EDGE, self.land.lock());

@@ -10,9 +10,8 @@ use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-/// Uniforms with this prefix that are textures belong to Strata, and are not copied. Nor is the other one.
-const OWN_PREFIX: &str = "strata_";
-pub const LIGHT_UNIFORM: &str = "strata_terrain_light";
+/// Textures with the first prefix and all uniforms with the second belong to Strata, and are not copied.
+const OWN_PREFIXES: [&str; 2] = ["strata_", "strata_terrain_"];
 /// The engine does not tell how long an array of samplers is.
 const MAX_DEFAULT_TEXTURES: i32 = 256;
 
@@ -37,6 +36,8 @@ pub struct Mirror {
     pub source: Gd<Material>,
     pub rid: Rid,
     pub drawn: DrawnShader,
+    /// Those in the source's shader that Strata sets.
+    pub own_uniforms: Vec<String>,
     /// Valid only if the code was rewritten.
     own_shader: Rid,
     followed: Option<(Rid, GString)>,
@@ -52,9 +53,20 @@ pub struct Mirror {
 impl Mirror {
     pub fn new(source: Gd<Material>) -> Self {
         let rid = RenderingServer::singleton().material_create();
-        let (followed, watch, copier, arrays) = Default::default();
+        let (own_uniforms, followed, watch, copier, arrays) = Default::default();
         let drawn = DrawnShader::default();
-        Self { source, rid, drawn, own_shader: Rid::Invalid, followed, watch, copier, arrays, priority: 0 }
+        Self {
+            source,
+            rid,
+            drawn,
+            own_uniforms,
+            own_shader: Rid::Invalid,
+            followed,
+            watch,
+            copier,
+            arrays,
+            priority: 0,
+        }
     }
 
     /// Uses the source's shader, or what `rewrite` makes of its code. Does nothing while that is unchanged.
@@ -69,9 +81,10 @@ impl Mirror {
         let server = RenderingServer::singleton();
         let code = if shader.is_valid() { server.shader_get_code(shader) } else { GString::new() };
         let is_own = |(name, kind): &(StringName, VariantType)| {
-            (name.begins_with(OWN_PREFIX) && *kind == VariantType::OBJECT) || *name == LIGHT_UNIFORM
+            name.begins_with(OWN_PREFIXES[usize::from(*kind != VariantType::OBJECT)])
         };
-        let uniforms: Vec<_> = uniforms_of(shader).into_iter().filter(|uniform| !is_own(uniform)).collect();
+        let (own, uniforms): (Vec<_>, Vec<_>) = uniforms_of(shader).into_iter().partition(is_own);
+        self.own_uniforms = own.into_iter().map(|(name, _)| name.to_string()).collect();
         if self.followed != Some((shader, code.clone())) {
             match rewrite(&code) {
                 Some(rewritten) => self.set_code(&rewritten),

@@ -5,7 +5,7 @@ use godot::classes::RenderingServer;
 use godot::classes::rendering_server::{MultimeshTransformFormat, ShadowCastingSetting};
 use godot::prelude::*;
 use strata_pages::Page;
-use strata_voxel::{VoxelBox, VoxelPos};
+use strata_voxel::{VoxelBox, VoxelPos, WATER_MATERIAL};
 
 use super::DrawSettings;
 use super::page_store::{PageStore, QUADS_PER_PAGE};
@@ -46,13 +46,15 @@ impl PageList {
         Self { multimesh, instance, capacity: 0, corner }
     }
 
-    pub fn configure(&self, settings: &DrawSettings, material: Rid, casts_shadows: bool) {
+    /// `number` is that of the material in the block table.
+    pub fn configure(&self, settings: &DrawSettings, number: u16, material: Rid, casts_shadows: bool) {
         let (mut server, instance) = (RenderingServer::singleton(), self.instance);
         let shadows = if casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
         server.instance_set_scenario(instance, settings.scenario);
         server.instance_set_transform(instance, settings.placement.transform_at(self.corner));
         server.instance_set_visible(instance, settings.is_visible);
-        server.instance_set_layer_mask(instance, settings.layers);
+        let own_layer = settings.water_layer.filter(|_| number == WATER_MATERIAL);
+        server.instance_set_layer_mask(instance, own_layer.unwrap_or(settings.layers));
         server.instance_geometry_set_cast_shadows_setting(instance, shadows);
         server.instance_geometry_set_material_override(instance, material);
     }

@@ -8,6 +8,8 @@ use godot::classes::rendering_server::PrimitiveType;
 use godot::prelude::*;
 use strata_mesher::Quad;
 use strata_pages::PagePool;
+use strata_rays::QuadPage;
+use strata_voxel::VoxelPos;
 
 use super::occluders::Occluders;
 use super::page_list::Pages;
@@ -63,6 +65,15 @@ impl PageStore {
         };
         let pages: Vec<_> = quads.chunks(QUADS_PER_PAGE).map_while(write).collect();
         Pages { quads: quads.len().min(pages.len() * QUADS_PER_PAGE), pages }
+    }
+
+    /// `trace.gdshaderinc` takes the addresses apart.
+    pub fn read<'a>(&'a self, corner: VoxelPos, pages: &'a Pages) -> impl Iterator<Item = QuadPage<'a>> {
+        pages.with_quads().map(move |(page, count)| QuadPage {
+            corner,
+            address: u32::from(page.layer) << 24 | (u32::from(page.slot) * QUADS_PER_PAGE as u32),
+            quads: &bytemuck::cast_slice(self.texture.read(page))[..count],
+        })
     }
 
     pub fn free(&mut self, pages: &Pages) {

@@ -1,19 +1,19 @@
-//! A texture array of pages, allocated once. It needs no `RenderingDevice`, so all renderers share it.
+//! A texture array of pages.
 
-use godot::classes::image::Format;
-use godot::classes::rendering_server::{ArrayType, PrimitiveType, TextureLayeredType};
-use godot::classes::{Image, RenderingServer};
+use godot::classes::RenderingServer;
+use godot::classes::rendering_server::{ArrayType, PrimitiveType};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 use strata_pages::Page;
 
-const TEXEL_BYTES: usize = 8;
+use super::layered_texture::{LayeredTexture, TEXEL_BYTES, zeros};
+
 /// What every GPU allows in a texture array.
 const MAX_LAYERS: usize = 256;
 const MIN_ROWS: usize = 4;
 
 pub struct PageTexture {
-    pub rid: Rid,
+    texture: LayeredTexture,
     pub layer_count: u16,
     pub pages_per_layer: u16,
     page_bytes: usize,
@@ -29,11 +29,8 @@ impl PageTexture {
         let row_bytes = page_bytes * pages_per_row;
         let rows = (pool_bytes / row_bytes).div_ceil(MAX_LAYERS).max(MIN_ROWS);
         let layer_count = pool_bytes / (rows * row_bytes);
-        let blanks: Array<_> =
-            std::iter::repeat_n(layer_image(&zeros(rows * row_bytes), row_bytes), layer_count).collect();
         Self {
-            rid: RenderingServer::singleton()
-                .texture_2d_layered_create(&blanks, TextureLayeredType::LAYERED_2D_ARRAY),
+            texture: LayeredTexture::new(row_bytes, rows * row_bytes, layer_count),
             layer_count: layer_count as u16,
             pages_per_layer: (rows * pages_per_row) as u16,
             page_bytes,
@@ -41,6 +38,16 @@ impl PageTexture {
             layers: vec![PackedByteArray::new(); layer_count],
             changed_layers: Vec::new(),
         }
+    }
+
+    pub fn rid(&self) -> Rid {
+        self.texture.rid
+    }
+
+    /// A page that was written.
+    pub fn read(&self, page: Page) -> &[u8] {
+        &self.layers[usize::from(page.layer)].as_slice()[usize::from(page.slot) * self.page_bytes..]
+            [..self.page_bytes]
     }
 
     pub fn write(&mut self, page: Page, bytes: &[u8]) {
@@ -57,8 +64,7 @@ impl PageTexture {
 
     pub fn upload(&mut self) {
         for layer in self.changed_layers.drain(..) {
-            let image = layer_image(&self.layers[usize::from(layer)], self.page_bytes * self.pages_per_row);
-            RenderingServer::singleton().texture_2d_update(self.rid, &image, layer.into());
+            self.texture.update(layer.into(), &self.layers[usize::from(layer)]);
         }
     }
 
@@ -68,23 +74,6 @@ impl PageTexture {
             (usize::from(page.slot) / self.pages_per_row, usize::from(page.slot) % self.pages_per_row);
         [(place * self.page_bytes / TEXEL_BYTES) as f32, row as f32, page.layer.into()]
     }
-}
-
-impl Drop for PageTexture {
-    fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.rid);
-    }
-}
-
-fn zeros(count: usize) -> PackedByteArray {
-    let mut bytes = PackedByteArray::new();
-    bytes.resize(count);
-    bytes
-}
-
-fn layer_image(bytes: &PackedByteArray, row_bytes: usize) -> Gd<Image> {
-    let (width, height) = ((row_bytes / TEXEL_BYTES) as i32, (bytes.len() / row_bytes) as i32);
-    Image::create_from_data(width, height, false, Format::RGBA16I, bytes).expect("a layer is whole rows")
 }
 
 /// A surface whose shader pulls the real vertices from pages.

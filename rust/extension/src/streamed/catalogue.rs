@@ -1,5 +1,6 @@
 //! The meshes in use, each with the materials that it is drawn with.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -8,6 +9,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 use strata_pages::{MeshFile, MeshId, Streamer};
+use strata_rays::Facet;
 
 use super::materials::Materials;
 use crate::errors::Fallible;
@@ -23,8 +25,17 @@ pub struct Kind {
     pub materials: Vec<usize>,
     /// For messages.
     pub name: GString,
+    /// For rays, once a terrain has asked.
+    pub facets: OnceCell<Arc<[Facet]>>,
     key: Key,
     users: usize,
+}
+
+impl Kind {
+    /// The material of each surface.
+    pub fn sources(&self) -> impl Iterator<Item = Option<Gd<Material>>> {
+        self.key.1.iter().map(|id| Gd::try_from_instance_id((*id)?).ok())
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -87,8 +98,15 @@ impl Catalogue {
             ),
         };
         self.meshes.insert(key.0, (mesh, kinds + 1));
-        let index =
-            self.kinds.insert(Kind { mesh, file, materials: Vec::new(), name, key: key.clone(), users: 1 });
+        let index = self.kinds.insert(Kind {
+            mesh,
+            file,
+            materials: Vec::new(),
+            name,
+            facets: OnceCell::new(),
+            key: key.clone(),
+            users: 1,
+        });
         self.by_key.insert(key, index);
         self.version += 1;
         for source in sources {

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::object::ConnectFlags;
 use godot::classes::{
-    BaseMaterial3D, Camera3D, DisplayServer, Light3D, Material, RenderingServer, ShaderMaterial,
+    BaseMaterial3D, Camera3D, Light3D, Material, ReflectionProbe, RenderingServer, ShaderMaterial,
 };
 use godot::prelude::*;
 
@@ -14,7 +14,7 @@ use super::lens::Camera;
 use super::materials::Materials;
 use super::server::StreamedMeshServer;
 use super::system::{SYSTEM, System};
-use crate::render::inspect_shaders;
+use crate::render::{inspect_shaders, is_headless};
 
 thread_local!(static DRIVER: Cell<Option<InstanceId>> = const { Cell::new(None) });
 
@@ -22,8 +22,9 @@ thread_local!(static DRIVER: Cell<Option<InstanceId>> = const { Cell::new(None) 
 #[derive(GodotClass)]
 #[class(tool, init, internal, rename = StrataMeshDriver, base = Node)]
 pub struct Driver {
-    cameras: Vec<Camera>,
-    lights: Vec<Gd<Light3D>>,
+    pub(super) cameras: Vec<Camera>,
+    pub(super) lights: Vec<Gd<Light3D>>,
+    pub(super) probes: Vec<Gd<ReflectionProbe>>,
     /// The answers come deferred, in this order.
     inspected: VecDeque<Gd<Material>>,
     is_headless: bool,
@@ -33,12 +34,12 @@ pub struct Driver {
 #[godot_api]
 impl INode for Driver {
     fn enter_tree(&mut self) {
-        self.is_headless = DisplayServer::singleton().get_name() == "headless";
+        self.is_headless = is_headless();
         let (this, mut tree) = (self.to_gd(), self.base().get_tree());
         tree.connect("node_added", &Callable::from_object_method(&this, "_on_node_added"));
         tree.connect("physics_frame", &this.callable("_on_tick"));
         RenderingServer::singleton().connect("frame_pre_draw", &this.callable("_on_frame"));
-        for class in ["Camera3D", "Light3D"] {
+        for class in ["Camera3D", "Light3D", "ReflectionProbe"] {
             let found = self
                 .base()
                 .get_parent()
@@ -80,7 +81,10 @@ impl INode for Driver {
 impl Driver {
     #[func(gd_self)]
     fn _on_node_added(mut this: Gd<Self>, node: Gd<Node>) {
-        if node.is_dynamic_class_of::<Camera3D>() || node.is_dynamic_class_of::<Light3D>() {
+        if node.is_dynamic_class_of::<Camera3D>()
+            || node.is_dynamic_class_of::<Light3D>()
+            || node.is_dynamic_class_of::<ReflectionProbe>()
+        {
             this.bind_mut().remember(node);
         }
     }
@@ -110,6 +114,7 @@ impl Driver {
         call_each(on_system(|system| std::mem::take(&mut system.gliding)), "_glide");
         self.cameras.retain(|camera| camera.node.is_instance_valid());
         self.lights.retain(Gd::is_instance_valid);
+        self.probes.retain(Gd::is_instance_valid);
         let culls_occluded = StreamedMeshServer::singleton().bind().occlusion_culling;
         SYSTEM.with_borrow_mut(|system| {
             system.iter_mut().for_each(|system| system.frame(&self.cameras, &self.lights, culls_occluded));
@@ -124,8 +129,8 @@ impl Driver {
 }
 
 impl Driver {
-    /// Starts the system if need be.
-    pub fn with_system<T>(tree: &SceneTree, action: impl FnOnce(&mut System) -> T) -> T {
+    /// A new one enters the tree at the end of the frame.
+    pub(super) fn of(tree: &SceneTree) -> InstanceId {
         let driver = DRIVER.get().unwrap_or_else(|| {
             let mut driver = Self::new_alloc();
             driver.set_process_mode(ProcessMode::ALWAYS);
@@ -136,6 +141,12 @@ impl Driver {
             driver.instance_id()
         });
         DRIVER.set(Some(driver));
+        driver
+    }
+
+    /// Starts the system if need be.
+    pub fn with_system<T>(tree: &SceneTree, action: impl FnOnce(&mut System) -> T) -> T {
+        let driver = Self::of(tree);
         SYSTEM.with_borrow_mut(|system| {
             let system = system.get_or_insert_with(System::new);
             let result = action(system);
@@ -159,7 +170,9 @@ impl Driver {
             }
             Err(node) => {
                 self.lights.retain(|known| known.instance_id_unchecked() != node.instance_id());
-                self.lights.extend(node.try_cast().ok());
+                self.probes.retain(|known| known.instance_id_unchecked() != node.instance_id());
+                self.lights.extend(node.clone().try_cast().ok());
+                self.probes.extend(node.try_cast().ok());
             }
         }
     }

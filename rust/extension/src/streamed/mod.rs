@@ -11,9 +11,14 @@ mod materials;
 mod member;
 mod nodes;
 mod placer;
+mod proxies;
 mod rewrite;
+mod rig;
 mod server;
 mod stage;
 mod system;
 mod terrain;
 mod views;
+
+pub use proxies::ProxyFeed;
+pub use rig::Rig;

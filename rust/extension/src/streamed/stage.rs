@@ -1,5 +1,6 @@
 //! The instances of one 3D world.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
@@ -20,6 +21,8 @@ pub const MAX_ROOT_PAGES: usize = 1 << 23;
 const FURTHEST: f32 = 1e18;
 /// The lowest and the highest corner of no box.
 const NOWHERE: [Vec3; 2] = [Vec3::INFINITY, Vec3::NEG_INFINITY];
+
+thread_local!(static NEXT_VERSION: Cell<u64> = const { Cell::new(1) });
 
 const SHOWN: u32 = 1;
 const CASTS: u32 = 2;
@@ -88,6 +91,8 @@ pub struct Stage {
     pub scenario: Rid,
     pub instances: Vec<InstanceRecord>,
     pub changed_runs: BTreeSet<usize>,
+    /// Each rises when its run changes, and no other stage has had it.
+    pub run_versions: Vec<u64>,
     /// Of all instances together: what must fit in the lists, whatever else does.
     pub root_pages: usize,
     pub members: usize,
@@ -112,6 +117,7 @@ impl Stage {
             scenario,
             instances,
             changed_runs,
+            run_versions: Vec::new(),
             root_pages,
             members,
             views,
@@ -140,6 +146,8 @@ impl Stage {
     pub fn set(&mut self, index: u32, record: InstanceRecord) {
         self.instances[index as usize] = record;
         self.changed_runs.insert(index as usize / RUN);
+        self.run_versions.resize(self.instances.len().div_ceil(RUN), 0);
+        self.run_versions[index as usize / RUN] = NEXT_VERSION.replace(NEXT_VERSION.get() + 1);
         self.has_changed = true;
     }
 

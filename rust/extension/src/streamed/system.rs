@@ -75,7 +75,7 @@ impl System {
         Self {
             gpu: GpuCulling::new(&texture),
             stages: FxHashMap::default(),
-            materials: Materials::new(texture.rid),
+            materials: Materials::new(texture.rid()),
             streamer: Streamer::new(texture.layer_count, texture.pages_per_layer),
             texture,
             catalogue: Catalogue::default(),
@@ -103,7 +103,7 @@ impl System {
             || !self.streamer.is_settled()
             || !self.gliding.is_empty()
         {
-            RenderingServer::singleton().texture_set_path(self.texture.rid, "StreamedMesh pool");
+            RenderingServer::singleton().texture_set_path(self.texture.rid(), "StreamedMesh pool");
         }
     }
 

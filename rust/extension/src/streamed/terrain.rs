@@ -33,7 +33,7 @@ impl TerrainPages {
         let store = PageStore::existing()?;
         let PageStore { texture, occluders, .. } = &*store.borrow();
         let layers = occluders.layers.clone();
-        Some(Self { texture: texture.rid, pages_per_layer: texture.pages_per_layer, layers })
+        Some(Self { texture: texture.rid(), pages_per_layer: texture.pages_per_layer, layers })
     }
 }
 

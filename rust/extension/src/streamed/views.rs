@@ -8,6 +8,7 @@ use godot::classes::{DirectionalLight3D, Light3D, SubViewport};
 use godot::prelude::*;
 
 use super::lens::{self, Camera};
+use super::rig::is_in_scenario;
 
 /// With more volumes than this, testing them costs more than it saves.
 const MAX_SHADOW_VOLUMES: usize = 32;
@@ -60,15 +61,13 @@ pub struct Views {
 
 impl Views {
     pub fn of(scenario: Rid, cameras: &[Camera], lights: &[Gd<Light3D>]) -> Self {
-        let is_here =
-            |node: &Node3D| node.get_world_3d().is_some_and(|world| world.get_scenario() == scenario);
         let mut views = Self::default();
         cameras
             .iter()
-            .filter(|camera| camera.node.is_inside_tree() && is_here(&camera.node))
+            .filter(|camera| is_in_scenario(&camera.node, scenario))
             .for_each(|camera| views.add_camera(camera));
         let casts = |light: &&Gd<Light3D>| {
-            light.has_shadow() && light.is_inside_tree() && light.is_visible_in_tree() && is_here(light)
+            light.has_shadow() && is_in_scenario(light, scenario) && light.is_visible_in_tree()
         };
         lights.iter().filter(casts).for_each(|light| views.add_light(light));
         if views.shadow_volumes.len() > MAX_SHADOW_VOLUMES {

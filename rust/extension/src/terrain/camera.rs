@@ -55,6 +55,11 @@ pub fn sight_of(
     Sight { eye: viewer.eye, view_distance: viewer.view_distance, horizon_distance, cell_angle, zoom }
 }
 
+pub fn environment_of(camera: &Gd<Camera3D>) -> Option<Gd<Environment>> {
+    let world = camera.get_world_3d()?;
+    camera.get_environment().or_else(|| world.get_environment()).or_else(|| world.get_fallback_environment())
+}
+
 /// Remembers the fog that it set, to tell that from fog that the user has chosen.
 #[derive(Default)]
 pub struct CameraFit {
@@ -72,8 +77,9 @@ impl CameraFit {
             camera.set_near(near);
             camera.set_far(far);
         }
-        let environment = camera.get_environment().or_else(|| camera.get_world_3d()?.get_environment());
-        if let Some(mut environment) = environment.filter(|environment| environment.is_fog_enabled()) {
+        if let Some(mut environment) =
+            environment_of(camera).filter(|environment| environment.is_fog_enabled())
+        {
             self.fit_fog(&mut environment, distance);
         }
     }

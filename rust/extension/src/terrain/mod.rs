@@ -15,6 +15,7 @@ mod ticker;
 mod viewer;
 mod waits;
 
+pub use camera::environment_of;
 pub use link::TerrainLink;
 pub use node::VoxelTerrain;
 pub use placement::Placement;

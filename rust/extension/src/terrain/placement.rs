@@ -1,6 +1,6 @@
 //! Where the voxels lie in the scene.
 
-use glam::{DAffine3, DVec3, IVec3};
+use glam::{Affine3A, DAffine3, DVec3, IVec3};
 use godot::prelude::*;
 use strata_voxel::{Cuboid, Ray, VoxelBox, VoxelPos, WORLD_LIMIT};
 
@@ -39,6 +39,18 @@ impl Placement {
     /// Of a frame whose zero is the voxel's low corner.
     pub fn transform_at(&self, voxel: VoxelPos) -> Transform3D {
         self.node.translated_local(vector3(voxel.0.as_dvec3() - self.origin.as_dvec3()))
+    }
+
+    /// From the scene to voxels that count from this one.
+    pub fn inverse_at(&self, voxel: VoxelPos) -> Transform3D {
+        let [x, y, z, shift] = self.to_node.to_cols_array_2d().map(DVec3::from);
+        let shift = shift + self.origin.as_dvec3() - voxel.0.as_dvec3();
+        Transform3D::from_cols(vector3(x), vector3(y), vector3(z), vector3(shift))
+    }
+
+    /// Makes a transform into the scene one into voxels that count from `origin`.
+    pub fn in_voxels(&self, transform: Affine3A) -> Affine3A {
+        (self.to_node * transform.as_daffine3()).as_affine3a()
     }
 
     fn to_voxel_space(self, point: DVec3) -> Fallible<DVec3> {

@@ -11,6 +11,7 @@ use strata_world::{Event, World};
 use super::colliders::{BodySettings, Colliders};
 use super::far::Far;
 use crate::render::{DrawSettings, Renderer};
+use crate::tracing::Tracing;
 
 /// The view grows again once this share of the pool has come free.
 const ROOM_TO_GROW: usize = 8;
@@ -22,6 +23,7 @@ pub struct Scene {
     pub renderer: Renderer,
     pub colliders: Colliders,
     pub far: Far,
+    pub tracing: Tracing,
     /// Free pages just after the view was last shortened. Growing back waits for more, or it would flicker.
     room_when_shortened: Option<usize>,
     shortages_seen: u64,
@@ -33,6 +35,7 @@ impl Scene {
             renderer: Renderer::new(drawing),
             colliders: Colliders::new(bodies),
             far: Far::new(),
+            tracing: Tracing::default(),
             room_when_shortened: None,
             shortages_seen: LAST_SHORTAGE.get().0,
         }

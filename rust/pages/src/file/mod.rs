@@ -132,6 +132,13 @@ impl MeshFile {
         Ok(triangles)
     }
 
+    /// The coarsest level, which is in memory: each triangle with its surface, wound clockwise.
+    pub fn root_triangles(&self) -> impl Iterator<Item = (usize, [Vec3; 3])> {
+        self.root.entries.iter().zip(self.root.page_bytes()).flat_map(|(entry, page)| {
+            page_triangles(page).map(|corners| (entry.surface.into(), corners.map(Vec3::from)))
+        })
+    }
+
     pub(crate) fn root(&self) -> (GroupLink, &Group) {
         (self.header.root, &self.root)
     }

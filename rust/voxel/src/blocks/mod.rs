@@ -10,7 +10,9 @@ pub use block_type::{BlockState, BlockType, Level, Liquid, Opacity};
 pub use model::{Footprint, Model, ModelQuad};
 pub use orientation::Orientation;
 pub use shape::{BlockBox, BlockShape, Polygon, Vertex};
-pub use table::{BlockError, BlockTable, MAX_MODEL_QUADS, SHARED_MATERIALS, Traits};
+pub use table::{
+    BlockError, BlockTable, MAX_MODEL_QUADS, OPAQUE_MATERIAL, SHARED_MATERIALS, Traits, WATER_MATERIAL,
+};
 
 /// A voxel. A block type owns one id for each combination of its states.
 pub type BlockId = u16;

@@ -12,8 +12,10 @@ use crate::{Face, UNWRITTEN};
 
 /// Over all shapes and orientations of a table.
 pub const MAX_MODEL_QUADS: usize = 1 << 18;
-/// Those of opaque, cut-out and translucent blocks, in that order.
-pub const SHARED_MATERIALS: u16 = 3;
+/// Those of opaque, cut-out and translucent blocks, and of translucent water, in that order.
+pub const SHARED_MATERIALS: u16 = 4;
+pub const OPAQUE_MATERIAL: u16 = 0;
+pub const WATER_MATERIAL: u16 = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BlockError {
@@ -201,11 +203,15 @@ impl BlockTable {
             });
             (index as u16).saturating_add(SHARED_MATERIALS)
         });
+        let shared_material = match block.opacity {
+            Opacity::Translucent if block.is_water => WATER_MATERIAL,
+            opacity => (opacity as u16).saturating_sub(1),
+        };
         Traits {
             type_index: self.types.len() as u16,
             variant,
             model: index,
-            material: own_material.unwrap_or((block.opacity as u16).saturating_sub(1)),
+            material: own_material.unwrap_or(shared_material),
             opacity: block.opacity,
             is_cube,
             is_opaque: is_cube && block.opacity == Opacity::Opaque,

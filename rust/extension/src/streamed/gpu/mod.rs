@@ -91,7 +91,7 @@ impl GpuCulling {
         RenderingServer::singleton().get_rendering_device()?;
         let culler = Arc::new(Mutex::new(None));
         let (pages, layer_count, pages_per_layer) =
-            (texture.rid, texture.layer_count, texture.pages_per_layer);
+            (texture.rid(), texture.layer_count, texture.pages_per_layer);
         on_render_thread(&culler, move |culler| *culler = Culler::new(pages, layer_count, pages_per_layer));
         Some(Self {
             culler,

@@ -1,5 +1,6 @@
 //! The terrain node: its properties and its scripting interface.
 
+mod drawing;
 mod horizon;
 mod running;
 mod saving;
@@ -13,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::image::Format;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D, Image, Material};
+use godot::classes::{Engine, INode3D, Image, Material, ShaderMaterial};
 use godot::prelude::*;
 use strata_voxel::{BlockTable, VoxelBox, VoxelPos, WORLD_LIMIT};
 use strata_world::{MAX_AREA_COLUMNS, SurfaceGrid, World};
@@ -26,10 +27,10 @@ use super::scene::Scene;
 use super::waits::Waits;
 use super::{Placement, TerrainLink};
 use crate::blocks::VoxelBlockLibrary;
+use crate::collections::ResourceList;
 use crate::convert::{Position, ivec3, light_vector, saturated, vector3i};
 use crate::errors::{Report, in_range};
 use crate::generation::VoxelGeneratorMultipass;
-use crate::render::Overrides;
 use crate::resources::{replace_if_new, rewatch};
 use crate::saving::{Saver, VoxelStreamSQLite};
 use crate::threads::is_main_thread;
@@ -113,6 +114,23 @@ pub struct VoxelTerrain {
     #[init(val = 0.01)]
     minimum_light: f32,
 
+    #[export_group(name = "Water", prefix = "water_")]
+    #[export(enum = (Plain, Reflecting, Traced))]
+    #[var(set)]
+    #[init(val = Self::WATER_TRACED)]
+    water_quality: i64,
+    /// 0 makes a mirror.
+    #[export(range = (0.0, 4.0))]
+    #[init(val = 1.0)]
+    water_waves: f32,
+    /// About how many units one sees into the water.
+    #[export(range = (0.5, 64.0, or_greater))]
+    #[init(val = 8.0)]
+    water_clarity: f32,
+    #[export]
+    #[var(set)]
+    water_material_override: Option<Gd<Material>>,
+
     #[export_group(name = "Drawing")]
     #[export]
     #[var(set)]
@@ -123,6 +141,9 @@ pub struct VoxelTerrain {
     #[export]
     #[var(set)]
     translucent_material_override: Option<Gd<Material>>,
+    /// Those of other nodes, whose shaders trace rays through this terrain.
+    #[export]
+    tracing_materials: ResourceList<ShaderMaterial>,
     #[export]
     #[init(val = true)]
     cast_shadows: bool,
@@ -177,6 +198,13 @@ impl INode3D for VoxelTerrain {
 
 #[godot_api]
 impl VoxelTerrain {
+    #[constant]
+    const WATER_PLAIN: i64 = 0;
+    #[constant]
+    const WATER_REFLECTING: i64 = 1;
+    #[constant]
+    const WATER_TRACED: i64 = 2;
+
     /// `pos` counts columns of 16 x 16 voxels along x and z.
     #[signal]
     fn column_loaded(pos: Vector2i, first_time: bool);
@@ -290,8 +318,13 @@ impl VoxelTerrain {
         let drawn = self.scene.as_ref().map(|scene| scene.renderer.statistics()).unwrap_or_default();
         let lagging = self.scene.as_ref().map_or(0, |scene| scene.colliders.lagging_columns());
         let horizon = self.scene.as_ref().map(|scene| &scene.far.horizon);
+        let [tracing, ray_bytes] =
+            self.scene.as_ref().map_or_default(|it| [it.tracing.pending(), it.tracing.bytes()]);
         let figures = [
-            ("pending_jobs", world.pending_jobs + lagging + horizon.map_or(0, |horizon| horizon.pending())),
+            (
+                "pending_jobs",
+                world.pending_jobs + lagging + tracing + horizon.map_or(0, |horizon| horizon.pending()),
+            ),
             ("horizon_tiles", horizon.map_or(0, |horizon| horizon.tiles().count())),
             ("horizon_quads", drawn.far_quads),
             ("loaded_columns", world.loaded_columns),
@@ -302,6 +335,7 @@ impl VoxelTerrain {
             ("collision_bodies", self.scene.as_ref().map_or(0, |scene| scene.colliders.body_count())),
             ("voxel_bytes", world.voxel_bytes),
             ("page_bytes", drawn.page_bytes),
+            ("ray_bytes", ray_bytes),
             ("cache_bytes", world.cache_bytes),
         ];
         figures.into_iter().map(|(name, figure)| (name.to_variant(), (figure as i64).to_variant())).collect()
@@ -412,6 +446,18 @@ impl VoxelTerrain {
         self.translucent_material_override = material;
         self.refresh_warnings();
     }
+
+    #[func]
+    fn set_water_material_override(&mut self, material: Option<Gd<Material>>) {
+        self.water_material_override = material;
+        self.refresh_warnings();
+    }
+
+    #[func]
+    fn set_water_quality(&mut self, quality: i64) {
+        let known = in_range("the quality", quality, Self::WATER_PLAIN, Self::WATER_TRACED);
+        self.water_quality = known.report("VoxelTerrain.water_quality").unwrap_or(self.water_quality);
+    }
 }
 
 impl VoxelTerrain {
@@ -434,13 +480,6 @@ impl VoxelTerrain {
 
     fn placement(&self) -> Placement {
         Placement::new(transform_of(&self.base()), ivec3(self.origin))
-    }
-
-    fn overrides(&self) -> Overrides {
-        Overrides(
-            [&self.material_override, &self.cutout_material_override, &self.translucent_material_override]
-                .map(Option::clone),
-        )
     }
 
     fn configuration(&self) -> Configuration {

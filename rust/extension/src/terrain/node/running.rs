@@ -53,6 +53,8 @@ impl VoxelTerrain {
         if self.running_blocks.replace(blocks.clone()).as_ref() == Some(&blocks) && result.is_ok() {
             return;
         }
+        let land = configuration.generator.bind().land().ok().flatten();
+        self.scene().tracing.set_land(land);
         world.set_tile_cache(tile_cache(&settings, &configuration.generator));
         world.configure(settings);
         self.saver.check_generator(&world, &configuration.generator, &blocks);
@@ -74,6 +76,7 @@ impl VoxelTerrain {
             is_visible: world.is_some() && node.is_visible_in_tree(),
             casts_shadows: self.cast_shadows,
             layers: self.render_layers as u32,
+            water_layer: self.scene.as_ref().and_then(|scene| scene.tracing.water_layer()),
             overrides: self.overrides(),
         };
         let space = world.map_or(Rid::Invalid, |world| world.get_space());
@@ -156,12 +159,14 @@ impl VoxelTerrain {
         self.fit_camera();
         let eye =
             self.camera().and_then(|camera| self.placement().voxel_at(camera.get_global_position()).ok());
-        if let Some(eye) = eye.or(viewers.first().map(|viewer| viewer.eye)) {
+        let eye = eye.or(viewers.first().map(|viewer| viewer.eye));
+        if let Some(eye) = eye {
             self.scene().renderer.look_from(eye.section());
         }
         for notice in self.scene().receive(&world, budget) {
             self.announce(notice);
         }
+        self.follow_with_rays(eye, budget);
         self.apply_settings();
         self.announce_saves();
         self.hurry_colliders(None);

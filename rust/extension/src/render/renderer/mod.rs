@@ -1,5 +1,7 @@
 //! Keeps one terrain's quads in pages, and its pages in regions.
 
+mod scenery;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,20 +11,17 @@ use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strata_horizon::{TileId, TileMesh};
 use strata_mesher::SectionMesh;
-use strata_voxel::{BlockId, BlockTable, ColumnPos, Opacity, SectionPos};
+use strata_voxel::{BlockId, BlockTable, ColumnPos, OPAQUE_MATERIAL, Opacity, SectionPos, VoxelBox};
 
+pub use self::scenery::Changes;
 use super::block_textures::BlockTextures;
-use super::far_tiles::FarTiles;
+use super::far_tiles::{FarLook, FarTiles};
 use super::materials::{Materials, Overrides};
 use super::page_store::{PAGE_BYTES, PageStore, QUADS_PER_PAGE};
 use super::region::Region;
 use crate::blocks::VoxelBlockLibrary;
 use crate::errors::Report;
 use crate::terrain::Placement;
-
-const OPAQUE_MATERIAL: u16 = 0;
-/// From afar, even water and leaves are opaque.
-const FAR_MATERIAL: u16 = OPAQUE_MATERIAL;
 
 /// What all of a terrain's instances have in common.
 #[derive(Clone, PartialEq)]
@@ -32,6 +31,8 @@ pub struct DrawSettings {
     pub is_visible: bool,
     pub casts_shadows: bool,
     pub layers: u32,
+    /// Takes their place for water.
+    pub water_layer: Option<u32>,
     pub overrides: Overrides,
     /// The linear colour of block light, and the minimum light.
     pub light: Vector4,
@@ -70,6 +71,7 @@ pub struct Renderer {
     upload_time_per_region: Duration,
     statistics: DrawStatistics,
     eye: SectionPos,
+    changes: Changes,
 }
 
 impl Renderer {
@@ -94,7 +96,12 @@ impl Renderer {
             upload_time_per_region,
             statistics,
             eye: SectionPos(glam::IVec3::ZERO),
+            changes: Changes::default(),
         }
+    }
+
+    pub fn settings(&self) -> &DrawSettings {
+        &self.settings
     }
 
     pub fn statistics(&self) -> DrawStatistics {
@@ -103,16 +110,14 @@ impl Renderer {
     }
 
     pub fn set_blocks(&mut self, library: &VoxelBlockLibrary, blocks: &Arc<BlockTable>) {
-        let Some(textures) = BlockTextures::new(library, blocks).report("VoxelTerrain.library") else {
-            return;
-        };
+        let textures = BlockTextures::new(library, blocks).report("VoxelTerrain.library");
         let traits = (0..blocks.id_count()).map(|id| blocks.traits(id as BlockId));
         let translucent = traits.filter(|traits| traits.opacity == Opacity::Translucent);
         self.sorted_materials = translucent.map(|traits| traits.material).collect();
         let renews =
             std::mem::replace(&mut self.blocks, blocks.clone()).own_materials() != blocks.own_materials();
         // The old textures live until no material uses them.
-        let _replaced = self.textures.replace(textures);
+        let _replaced = textures.map(|textures| self.textures.replace(textures));
         self.apply_settings(renews);
     }
 
@@ -135,15 +140,21 @@ impl Renderer {
             std::mem::replace(&mut self.materials, Materials::new(&self.settings.overrides, &self.blocks))
         });
         if let Some(textures) = &self.textures {
-            self.materials.bind(self.store.borrow().texture.rid, textures);
+            self.materials.bind(self.store.borrow().texture.rid(), textures);
             let shader = self.materials.drawn_shader(OPAQUE_MATERIAL);
             self.store.borrow_mut().occluders.configure(self.number, &self.settings, shader);
         }
         self.materials.set_light(self.settings.light);
         for (&(_, material), region) in &self.regions {
-            region.list.configure(&self.settings, self.materials.rid(material), self.settings.casts_shadows);
+            region.list.configure(
+                &self.settings,
+                material,
+                self.materials.rid(material),
+                self.settings.casts_shadows,
+            );
         }
-        self.far.configure(&self.settings, self.materials.rid(FAR_MATERIAL));
+        self.far.configure(&self.settings, &self.materials);
+        self.changes.has_new_materials |= renews_materials;
     }
 
     /// Translucent sections are drawn from far to near.
@@ -185,6 +196,7 @@ impl Renderer {
                 }
                 region.list.configure(
                     &self.settings,
+                    material,
                     self.materials.rid(material),
                     self.settings.casts_shadows,
                 );
@@ -194,6 +206,7 @@ impl Renderer {
             self.changed_regions.insert(key);
             self.columns.entry(pos.column()).or_default().push((pos.0.y, material));
         }
+        self.changes.columns.insert(pos.column());
         self.statistics.sections += usize::from(!mesh.0.is_empty());
     }
 
@@ -211,6 +224,7 @@ impl Renderer {
 
     /// The runs of one section lie together.
     fn release(&mut self, column: ColumnPos, runs: Vec<(i32, u16)>) {
+        self.changes.columns.extend((!runs.is_empty()).then_some(column));
         self.statistics.sections -= runs.chunk_by(|a, b| a.0 == b.0).count();
         for (y, material) in runs {
             let key = (Region::key(column), material);
@@ -226,16 +240,14 @@ impl Renderer {
     }
 
     pub fn draw_far(&mut self, changes: Vec<(TileId, Option<TileMesh>)>) {
-        self.far.apply(
-            changes,
-            &mut self.store.borrow_mut(),
-            &self.settings,
-            self.materials.rid(FAR_MATERIAL),
-            self.number,
-        );
+        self.changes.far_areas.extend(changes.iter().map(|(id, _)| id.area()));
+        let Self { settings, materials, blocks, number: terrain, .. } = self;
+        let look = FarLook { settings, materials, blocks, terrain: *terrain };
+        self.far.apply(changes, &mut self.store.borrow_mut(), &look);
     }
 
     pub fn clear_far(&mut self) {
+        self.changes.far_areas.push(VoxelBox::WORLD);
         self.far.clear(&mut self.store.borrow_mut());
     }
 
