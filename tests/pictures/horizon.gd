@@ -11,7 +11,7 @@ func _initialize() -> void:
 	await process_frame
 	var terrain := VoxelTerrain.new()
 	terrain.generate_collisions = false
-	terrain.horizon_cell_pixels = 3
+	terrain.horizon_cell_pixels = 4
 	var viewer := VoxelViewer.new()
 	viewer.horizon_distance = HORIZON
 	var camera := Camera3D.new()
@@ -28,10 +28,10 @@ func _initialize() -> void:
 		root.add_child(node)
 
 	# A software renderer would take the cores from the workers.
-	RenderingServer.render_loop_enabled = false
+	root.disable_3d = true
 	while not terrain.is_horizon_covered() or terrain.get_statistics().pending_jobs > 0:
 		await process_frame
-	RenderingServer.render_loop_enabled = true
+	root.disable_3d = false
 	for frame in 2:
 		await RenderingServer.frame_post_draw
 	quit(root.get_texture().get_image().save_jpg(OS.get_cmdline_user_args()[0], 0.85))
