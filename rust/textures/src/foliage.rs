@@ -39,7 +39,9 @@ pub fn turf_top(ramp: Ramp) -> Canvas {
     canvas
 }
 
-/// Two rows of pointed locks of turf, the longer behind, shading the dirt below.
+/// Rows of pointed locks of turf, the longer behind, shading the dirt below.
+///
+/// They hang low, because a slope is mostly sides, and would look brown from afar.
 pub fn turf_side(ramp: Ramp) -> Canvas {
     const LONG_LOCK: &[&str] = &["2221", "2321", "3321", "3221", ".21.", ".21.", ".1.."];
     const SHORT_LOCK: &[&str] = &["2332", "2332", "3432", "3431", ".32.", "..2."];
@@ -47,7 +49,7 @@ pub fn turf_side(ramp: Ramp) -> Canvas {
     let mut random = Random::new(4);
     let mut canvas = soil::dirt();
     for left in (0..SIDE).step_by(LOCK_WIDTH) {
-        let top = 3 + random.below(4) as i32;
+        let top = 18 + random.below(4) as i32;
         for (x, length) in (left..).zip([4, 7, 6, 4]) {
             (0..top).for_each(|y| canvas.set(x, y, ramp.shade(1.6 + random.signed())));
             (0..2).for_each(|below| canvas.darken(x, top + length + below));
@@ -56,11 +58,14 @@ pub fn turf_side(ramp: Ramp) -> Canvas {
         canvas.stamp(left, top, LONG_LOCK, ramp, 0.0);
     }
     for left in (2..SIDE).step_by(LOCK_WIDTH) {
-        let top = random.below(3) as i32;
-        for x in left..left + LOCK_WIDTH as i32 {
-            (0..top).for_each(|y| canvas.set(x, y, ramp.shade(3.5 + random.signed())));
+        for (row, level) in [(2, 0.0), (1, 0.4), (0, 0.9)] {
+            let top = 6 * row + random.below(3) as i32;
+            for x in left..left + LOCK_WIDTH as i32 {
+                ((top - 2).max(0)..top)
+                    .for_each(|y| canvas.set(x, y, ramp.shade(2.6 + level + random.signed())));
+            }
+            canvas.stamp(left + 2 * (row & 1), top, SHORT_LOCK, ramp, level);
         }
-        canvas.stamp(left, top, SHORT_LOCK, ramp, 1.0);
     }
     canvas
 }

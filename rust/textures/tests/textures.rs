@@ -78,8 +78,8 @@ fn glass_has_a_solid_frame_and_a_faint_pane() {
 #[test]
 fn grass_side_is_turf_above_the_same_dirt() {
     let side = pixels(GrassSide);
-    assert!(side[..3 * SIZE].iter().all(|[red, green, ..]| green > red));
-    assert_eq!(side[SIZE * SIZE / 2..], pixels(Dirt)[SIZE * SIZE / 2..]);
+    assert!(side[..SIZE * SIZE / 2].iter().all(|[red, green, ..]| green > red));
+    assert_eq!(side[SIZE * (SIZE - 2)..], pixels(Dirt)[SIZE * (SIZE - 2)..]);
 }
 
 #[test]
