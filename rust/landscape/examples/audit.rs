@@ -21,8 +21,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let land = support::land(seed, size);
         let columns = columns_of_home(&land, size as usize / 512);
         let findings = audit(&support::world(seed, &land, Vec::new()), &columns, land.sea_level(), threads)?;
-        let (kinks, unevenness) = (100.0 * findings.banding.kinks(), Banding::of_home(&land).unevenness());
-        println!("seed {seed:3}, {size:5} wide: kinks {kinks:.3}%, unevenness {unevenness:.3}, {findings}");
+        let (kinks, unevenness) =
+            (100.0 * findings.banding.kinks(), Banding::of_home(&land, 1 + size / 4000).unevenness());
+        let built = 100.0 * findings.banding.kinks_with_structures();
+        println!(
+            "seed {seed:3}, {size:5} wide: kinks {kinks:.3}% ({built:.3}% with structures), unevenness {unevenness:.3}, {findings}"
+        );
         banding.add(&findings.banding);
         failures += u32::from(!findings.is_clean());
     }

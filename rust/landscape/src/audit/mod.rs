@@ -87,12 +87,18 @@ pub fn columns_of_home(land: &Land, spacing: usize) -> Vec<ColumnPos> {
         columns
             .extend((0..16).map(|index| ColumnPos::new((x >> 4) - 2 + index / 4, (z >> 4) - 2 + index % 4)));
     }
-    columns.sort_unstable();
+    columns.sort_by_cached_key(z_order);
     columns.dedup();
     columns
 }
 
-/// Water above sea level must lie wholly within the columns, or it counts as trapped. Sorted columns take least memory.
+/// Keeps neighbours together, so that what they share is still cached.
+fn z_order(column: &ColumnPos) -> u64 {
+    let spread = |at: i32| (0..32).fold(0, |bits, bit| bits | u64::from(at as u32 >> bit & 1) << (2 * bit));
+    spread(column.x.wrapping_add(0x5555_5555)) << 1 | spread(column.z.wrapping_add(0x5555_5555))
+}
+
+/// Water above sea level must lie wholly within the columns, or it counts as trapped.
 pub fn audit(
     pipeline: &Arc<Pipeline>,
     columns: &[ColumnPos],
