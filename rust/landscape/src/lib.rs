@@ -28,6 +28,6 @@ pub use trees::Tree;
 pub use village::VillageSettings;
 
 /// The default generator's `version`. Saves depend on the voxels, so raise it with any change to the golden hashes.
-pub const VERSION: i64 = 3;
+pub const VERSION: i64 = 4;
 /// The default generator's sections.
 pub const DEFAULT_HEIGHTS: std::ops::Range<i32> = -4..24;

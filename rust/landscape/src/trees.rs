@@ -120,6 +120,13 @@ impl Sapling {
             let size = radius * self.between(0.7, 0.9);
             self.limb(fork, end);
             self.lobe(end + Vec3::Y * 0.8, size, 0.6 + 0.17 * size);
+            // Creepers hang from the giants.
+            for _ in 0..if radius > 5.5 { 5 } else { 0 } {
+                let top = end + outwards(self.rng.f32()) * size * self.between(0.5, 0.8) + Vec3::Y;
+                for down in 0..(end.y * self.between(0.2, 0.75)) as i32 {
+                    self.put(top - Vec3::Y * down as f32, |row| &mut row.leaves);
+                }
+            }
         }
     }
 

@@ -75,7 +75,10 @@ fn every_default_biome_occurs_and_their_borders_mingle() {
     };
     let wide: Vec<_> = (0..6400).map(|index| [index % 80, index / 80].map(|at| (at - 40) * 256)).collect();
     let found = choose(&settings, &wide, 256);
-    assert!((0..settings.biomes.len()).all(|biome| found.contains(&biome)));
+    for (index, biome) in settings.biomes.iter().enumerate() {
+        let count = found.iter().filter(|&&found| found == index).count();
+        assert!(count * 200 > found.len(), "{count} of {} are {}", found.len(), biome.name);
+    }
 
     let line: Vec<_> = (-1500..1500).map(|x| [x, 300]).collect();
     let borders = |settings: &BiomeSettings| {

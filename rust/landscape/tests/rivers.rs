@@ -31,6 +31,12 @@ fn rivers_only_flow_downhill() {
 }
 
 #[test]
+fn a_large_continent_has_no_benches() {
+    let unevenness = Banding::of_home(&support::land(0, 16_384), 8).unevenness();
+    assert!(unevenness < 0.015, "{unevenness}");
+}
+
+#[test]
 fn so_do_the_widest_rivers_with_the_most_lakes_and_falls() {
     let settings = LandSettings {
         continent_size: 1536,

@@ -8,6 +8,7 @@ use std::task::{Poll, Waker};
 
 use glam::IVec3;
 use strata_landscape::audit::{audit, columns_of_home};
+use strata_landscape::passes::{IslandSettings, Islands};
 use strata_landscape::{DungeonSettings, VillageSettings};
 use strata_voxel::*;
 use strata_worldgen::Pipeline;
@@ -121,6 +122,43 @@ fn every_house_stands_on_the_ground_and_can_be_walked_into() {
             assert!(footing.voxels().all(|pos| site.blocks.is_opaque(site.id(pos.0))), "hollow under {door}");
         }
     });
+}
+
+#[test]
+fn a_bridge_can_be_crossed_and_leaves_the_river_as_it_was() {
+    let land = support::default_land(0);
+    let pipeline = support::world(0, &land, Vec::new());
+    let plan = pipeline.nearest_plan("village", [-96, -139], 100).unwrap().unwrap();
+    let site = Site::around(&pipeline, &plan);
+    let reached = site.walk_from(plan.position);
+    assert!(count(&plan, "bridge") >= 1);
+    for (_, VoxelPos(middle)) in plan.landmarks.iter().filter(|(kind, _)| kind == "bridge") {
+        let is_ashore = |way: IVec3| {
+            let is_on_the_way =
+                |at: &&IVec3| (0..24).any(|step| at.with_y(0) == middle.with_y(0) + way * step);
+            reached.iter().filter(is_on_the_way).any(|at| site.blocks.is_ground(site.id(at - IVec3::Y)))
+        };
+        assert!(reached.contains(middle) && site.name(middle - IVec3::Y) == "planks_slab");
+        assert!([IVec3::X, IVec3::Z].into_iter().any(|way| is_ashore(way) && is_ashore(-way)));
+        let around = VoxelBox::sized(VoxelPos(middle - IVec3::new(8, 0, 8)), IVec3::new(16, 1, 16));
+        let mut wet = 0;
+        for VoxelPos(at) in around.voxels() {
+            let spot = land.spot([at.x, at.z]);
+            assert!((spot.ground..spot.water).all(|y| site.name(at.with_y(y)) == "water"));
+            wet += usize::from(spot.is_wet());
+        }
+        assert!(wet > 20);
+    }
+}
+
+#[test]
+fn a_village_builds_no_pillar_up_to_a_floating_island() {
+    let (land, blocks) = (support::default_land(0), support::blocks());
+    let mut passes = support::default_passes(0, &land);
+    passes.insert(2, Box::new(Islands::new(0, &blocks, &IslandSettings::default()).unwrap()));
+    let pipeline = support::pipeline(0, passes);
+    let plan = pipeline.nearest_plan("village", [96, -91], 100).unwrap().unwrap();
+    assert!(plan.bounds().max.y < plan.position.0.y + 40, "{:?}", plan.bounds());
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub fn default_biomes() -> Vec<Biome> {
         strata: ["sandstone", "red_sandstone", "sandstone", "sandstone", "red_sandstone", "red_sandstone"]
             .map(Block::from)
             .into(),
-        ..biome("desert", [0.7, 1.0], [0.0, 0.36], "sand", desert_plants)
+        ..biome("desert", [0.65, 1.0], [0.0, 0.42], "sand", desert_plants)
     });
     let alpine_plants =
         vec![growing(&dwarf_spruce, 0.35, 70.0), growing(&grass, 5.0, 20.0), growing(&cornflower, 4.0, 24.0)];
@@ -57,7 +57,7 @@ pub fn default_biomes() -> Vec<Biome> {
         growing(&oak, 0.45, 130.0),
         growing(&cherry, 0.12, 210.0),
         growing(&bush, 0.25, 50.0),
-        growing(&grass, 20.0, 22.0),
+        growing(&grass, 28.0, 22.0),
         growing(&poppy, 5.0, 41.0),
         growing(&buttercup, 5.0, 33.0),
         growing(&cornflower, 2.0, 55.0),
@@ -83,7 +83,9 @@ pub fn default_biomes() -> Vec<Biome> {
         growing(&oak, 1.2, 130.0),
         growing(&bush, 1.2, 0.0),
         growing(&palm, 2.0, 0.0),
-        growing(&fern, 14.0, 30.0),
+        growing(&fern, 34.0, 30.0),
+        growing(&grass, 22.0, 0.0),
+        growing(&poppy, 2.0, 41.0),
         reeds,
     ];
     let savanna_plants =
@@ -109,11 +111,11 @@ pub fn default_biomes() -> Vec<Biome> {
             "moss",
             vec![growing(&spruce, 2.4, 110.0), growing(&fern, 9.0, 30.0), growing(&grass, 6.0, 22.0)],
         )),
-        biome("meadow", [0.41, 0.7], [0.0, 0.53], "grass", meadow_plants),
+        biome("meadow", [0.41, 0.65], [0.0, 0.53], "grass", meadow_plants),
         biome("autumn_forest", [0.41, 0.52], [0.62, 1.0], "grass", autumn_plants),
-        biome("forest", [0.41, 0.7], [0.53, 1.0], "grass", forest_plants),
+        biome("forest", [0.41, 0.65], [0.53, 1.0], "grass", forest_plants),
         desert,
-        hot(biome("savanna", [0.7, 1.0], [0.36, 0.56], "dry_grass", savanna_plants)),
-        hot(biome("jungle", [0.7, 1.0], [0.56, 1.0], "grass", jungle_plants)),
+        hot(biome("savanna", [0.65, 1.0], [0.42, 0.56], "dry_grass", savanna_plants)),
+        hot(biome("jungle", [0.65, 1.0], [0.56, 1.0], "grass", jungle_plants)),
     ]
 }

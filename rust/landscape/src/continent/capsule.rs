@@ -15,6 +15,8 @@ pub struct Capsule {
     pub drop: i16,
     /// How far water falls into its upstream end.
     pub plunge: i16,
+    /// How closely rock walls stand beside it, out of 255.
+    pub gorge: u8,
     pub is_lake: bool,
     /// Whether there is a cave behind its fall.
     pub has_cave: bool,

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::ops::Range;
 
+use multiversion::multiversion;
 use strata_worldgen::mix;
 
 use super::grid::{Grid, Lattice, STEP_LENGTHS};
@@ -20,8 +22,11 @@ pub struct Drainage {
     pub downhill: Vec<u32>,
     /// The land that drains through each node, in square voxels.
     pub areas: Vec<f32>,
-    /// The land nodes in the order of memory, with a random byte for each neighbour.
-    land: Vec<(u32, [u8; 8])>,
+    /// The land nodes in the order of memory, and as unbroken runs along x.
+    land: Vec<u32>,
+    pub runs: Vec<Range<usize>>,
+    /// For each land node, four random bits for each neighbour.
+    whims: Vec<u32>,
 }
 
 impl Drainage {
@@ -49,13 +54,15 @@ impl Drainage {
                 }
             }
         }
-        let whims = |node: usize| (node as u32, mix(seed, [node as i32, lattice.side as i32]).to_le_bytes());
-        let land = lattice.inner_nodes().filter(|&node| !is_sea[node]).map(whims).collect();
-        Self { lattice, areas: vec![0.0; is_sea.len()], is_sea, receivers, downhill: Vec::new(), land }
+        let land: Vec<_> = lattice.nodes().filter(|&node| !is_sea[node]).map(|node| node as u32).collect();
+        let whims = land.iter().map(|&node| mix(seed, [node as i32, lattice.side as i32]) as u32).collect();
+        let runs = land.chunk_by(|a, b| a + 1 == *b).map(|run| run[0] as usize..run[0] as usize + run.len());
+        let (runs, areas) = (runs.collect(), vec![0.0; is_sea.len()]);
+        Self { lattice, areas, is_sea, receivers, downhill: Vec::new(), land, runs, whims }
     }
 
     pub fn land(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.land.iter().map(|&(node, _)| node as usize)
+        self.land.iter().map(|&node| node as usize)
     }
 
     #[inline]
@@ -94,38 +101,51 @@ impl Drainage {
 
     /// Sends each node down its steepest way, as fixed random weights see it. The heights must have no pit.
     pub fn route(&mut self, heights: &Grid<f32>) {
-        let mut donor_counts = vec![0u8; self.receivers.len()];
-        for &(node, whims) in &self.land {
-            let node = node as usize;
-            let (mut steepest, mut receiver) = (f32::MIN, node);
-            for (step, next) in self.lattice.neighbours(node).into_iter().enumerate() {
-                let weight = (160.0 + f32::from(whims[step])) * (1.0 / STEP_LENGTHS[step]);
-                let slope = (heights[node] - heights[next]) * weight;
-                (steepest, receiver) = if slope > steepest { (slope, next) } else { (steepest, receiver) };
-            }
-            self.receivers[node] = receiver as u32;
-            donor_counts[receiver] += 1;
-            self.areas[node] = self.lattice.spacing * self.lattice.spacing;
+        let mut whims = &self.whims[..];
+        for run in &self.runs {
+            let own = whims.split_off(..run.len()).expect("each land node has its whims");
+            steepest_ways(heights, run.clone(), own, &mut self.receivers[run.clone()]);
+            self.areas[run.clone()].fill(self.lattice.spacing * self.lattice.spacing);
         }
-        self.downhill.clear();
-        self.downhill
-            .extend(self.land.iter().map(|land| land.0).filter(|&node| donor_counts[node as usize] == 0));
-        let mut done = 0;
-        while let Some(&node) = self.downhill.get(done) {
-            done += 1;
-            let receiver = self.receiver(node as usize);
-            if !self.is_sea[receiver] {
-                self.areas[receiver] += self.areas[node as usize];
-                donor_counts[receiver] -= 1;
-                if donor_counts[receiver] == 0 {
-                    self.downhill.push(receiver as u32);
-                }
-            }
+        // The sea waits for a donor that never comes.
+        let mut awaited: Vec<_> = self.is_sea.iter().map(|&is_sea| u8::from(is_sea)).collect();
+        self.land.iter().for_each(|&node| awaited[self.receivers[node as usize] as usize] += 1);
+        // Each node is written, and kept only if it is ready: a branch here would be a coin toss.
+        self.downhill.resize(self.land.len() + 1, 0);
+        let (order, areas, mut ready, mut done) = (&mut self.downhill[..], &mut self.areas[..], 0, 0);
+        for &node in &self.land {
+            order[ready] = node;
+            ready += usize::from(awaited[node as usize] == 0);
         }
+        while done < ready {
+            let node = order[done] as usize;
+            let receiver = self.receivers[node] as usize;
+            areas[receiver] += areas[node];
+            awaited[receiver] -= 1;
+            order[ready] = receiver as u32;
+            (ready, done) = (ready + usize::from(awaited[receiver] == 0), done + 1);
+        }
+        self.downhill.truncate(ready);
     }
 
     /// The land nodes, each after its receiver.
     pub fn uphill(&self) -> impl Iterator<Item = usize> {
         self.downhill.iter().rev().map(|&node| node as usize)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn steepest_ways(heights: &Grid<f32>, run: Range<usize>, whims: &[u32], receivers: &mut [u32]) {
+    let (own, around) = (&heights.values[run.clone()], heights.around(run.clone()));
+    let firsts = heights.lattice.neighbours(run.start).map(|next| next as u32);
+    let (whims, receivers) = (&whims[..own.len()], &mut receivers[..own.len()]);
+    for at in 0..own.len() {
+        let (mut steepest, mut first) = (f32::MIN, 0);
+        for step in 0..8 {
+            let weight = (10 + (whims[at] >> (4 * step) & 15) as i32) as f32 * (1.0 / STEP_LENGTHS[step]);
+            let slope = (own[at] - around[step][at]) * weight;
+            (steepest, first) = if slope > steepest { (slope, firsts[step]) } else { (steepest, first) };
+        }
+        receivers[at] = first + at as u32;
     }
 }

@@ -49,13 +49,14 @@ pub fn erode(outline: &Outline, lattices: &[Lattice], peak: f32, seed: u64) -> R
             // Without a limit, a continent that has no range would have its plains lifted into one.
             strength = (strength * fit).clamp(2.0, 70.0);
             let fit = fit.min(1.0);
-            drainage.land().for_each(|node| heights[node] = 0.5 * (heights[node] + steady[node] * fit));
+            let both = heights.values.iter_mut().zip(&steady.values);
+            both.for_each(|(height, steady)| *height = 0.5 * (*height + steady * fit));
             crumble(&drainage, &mut heights);
         }
-        drainage.route(&heights);
         coarser = Some(Relief { heights, landness, drainage });
     }
     let mut relief = coarser.expect("there is at least one lattice");
+    relief.drainage.route(&relief.heights);
     let highest = relief.heights.values.iter().copied().fold(peak, f32::max);
     relief.heights.values.iter_mut().for_each(|height| *height *= peak / highest);
     relief
@@ -79,8 +80,8 @@ fn integrate(drainage: &Drainage, rise: &Grid<Rise>, strength: f32, steady: &mut
     let (lattice, mut highest) = (drainage.lattice, 1.0f32);
     for node in drainage.uphill() {
         let receiver = drainage.receiver(node);
-        let is_side = [1, lattice.side].contains(&node.abs_diff(receiver));
-        let length = lattice.spacing * STEP_LENGTHS[if is_side { 0 } else { 4 }];
+        let is_side = (node.abs_diff(receiver) == 1) | (node.abs_diff(receiver) == lattice.side);
+        let length = lattice.spacing * STEP_LENGTHS[4 * usize::from(!is_side)];
         let fourth_root = drainage.areas[node].sqrt().sqrt();
         let slope = strength * rise[node].uplift / (fourth_root * fourth_root.sqrt());
         steady[node] = steady[receiver] + length * slope.max(rise[node].least_slope).min(STEEPEST);
@@ -91,12 +92,10 @@ fn integrate(drainage: &Drainage, rise: &Grid<Rise>, strength: f32, steady: &mut
 
 /// Takes down what stands too steeply over any neighbour. That leaves no pit.
 fn crumble(drainage: &Drainage, heights: &mut Grid<f32>) {
-    let lattice = drainage.lattice;
-    for node in drainage.land() {
-        let limits = lattice.neighbours(node).into_iter().zip(STEP_LENGTHS);
-        let limit = |(next, length): (usize, f32)| heights[next] + length * STEEPEST * lattice.spacing;
-        let lowest =
-            limits.map(limit).fold(heights[node], |low, limit| if limit < low { limit } else { low });
-        heights[node] = lerp(heights[node], lowest, 0.9);
+    let mut lowest = vec![0.0; drainage.lattice.side];
+    for run in &drainage.runs {
+        heights.lowest_through_neighbours(run.clone(), STEEPEST * drainage.lattice.spacing, &mut lowest);
+        let values = heights.values[run.clone()].iter_mut().zip(&lowest);
+        values.for_each(|(height, &lowest)| *height = lerp(*height, lowest, 0.9));
     }
 }

@@ -1,8 +1,9 @@
 //! Values on a square lattice, in a continent's own coordinates.
 
-use std::ops::{Index, IndexMut};
+use std::iter::repeat;
+use std::ops::{Index, IndexMut, Range};
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 
 use crate::math::lerp;
 
@@ -20,7 +21,7 @@ pub struct Lattice {
 }
 
 impl Lattice {
-    pub fn nodes(self) -> std::ops::Range<usize> {
+    pub fn nodes(self) -> Range<usize> {
         0..self.side * self.side
     }
 
@@ -36,15 +37,20 @@ impl Lattice {
         STEPS.map(|[x, z]| node.wrapping_add_signed(x + z * self.side as isize))
     }
 
-    pub fn inner_nodes(self) -> impl DoubleEndedIterator<Item = usize> {
-        (1..self.side - 1).flat_map(move |z| z * self.side + 1..(z + 1) * self.side - 1)
+    pub fn inner_rows(self) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        (1..self.side - 1).map(move |z| z * self.side + 1..(z + 1) * self.side - 1)
+    }
+
+    pub fn inner_nodes(self) -> impl Iterator<Item = usize> {
+        self.inner_rows().flatten()
     }
 
     /// The nodes whose cells touch the box.
+    #[inline(always)]
     pub fn cells_in(self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> {
-        let last = IVec2::splat(self.side as i32 - 1);
-        let [low, high] = [low, high].map(|at| (at / self.spacing).as_ivec2().clamp(IVec2::ZERO, last));
-        (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| x as usize + z as usize * self.side))
+        let cell = |at: f32| (((at / self.spacing) as i32).max(0) as usize).min(self.side - 1);
+        let (xs, zs) = (cell(low.x)..cell(high.x) + 1, cell(low.y)..cell(high.y) + 1);
+        zs.flat_map(move |z| z * self.side + xs.start..z * self.side + xs.end)
     }
 
     /// The node at the low corner of the cell, and the position within it. Stays a cell away from the border.
@@ -69,6 +75,17 @@ impl<T: Copy> Grid<T> {
 
     pub fn from_fn(lattice: Lattice, value: impl FnMut(usize) -> T) -> Self {
         Self { lattice, values: lattice.nodes().map(value).collect() }
+    }
+
+    /// The values of a run's neighbours, as one slice for each step.
+    #[inline(always)]
+    pub fn around(&self, run: Range<usize>) -> [&[T]; 8] {
+        let firsts = self.lattice.neighbours(run.start);
+        let mut slices = [&self.values[..0]; 8];
+        for step in 0..8 {
+            slices[step] = &self.values[firsts[step]..][..run.len()];
+        }
+        slices
     }
 
     #[inline(always)]
@@ -96,15 +113,41 @@ impl Grid<f32> {
 
     /// Lowers each value to that of a neighbour plus the distance to it, which makes a distance field.
     pub fn spread_distances(&mut self) {
-        let lattice = self.lattice;
-        let mut relax = |node: usize, steps: [usize; 4]| {
-            let neighbours = lattice.neighbours(node);
-            let through = |step: usize| self[neighbours[step]] + STEP_LENGTHS[step] * lattice.spacing;
-            self[node] = steps.into_iter().map(through).fold(self[node], f32::min);
-        };
-        lattice.inner_nodes().for_each(|node| relax(node, [3, 5, 6, 1]));
-        lattice.inner_nodes().rev().for_each(|node| relax(node, [2, 4, 7, 0]));
+        let (lattice, spacing) = (self.lattice, self.lattice.spacing);
+        let mut lowest = vec![0.0; lattice.side];
+        for (row, is_forwards) in
+            lattice.inner_rows().zip(repeat(true)).chain(lattice.inner_rows().rev().zip(repeat(false)))
+        {
+            self.lowest_through_neighbours(row.clone(), spacing, &mut lowest);
+            let mut last = f32::MAX;
+            let carry = |(value, &lowest): (&mut f32, &f32)| {
+                last = lesser(lowest, last + spacing);
+                *value = last;
+            };
+            let values = self.values[row].iter_mut().zip(&lowest);
+            if is_forwards { values.for_each(carry) } else { values.rev().for_each(carry) }
+        }
     }
+
+    /// For each node of a run, the least of its value and of each neighbour's plus `rise` for each spacing between.
+    #[inline(always)]
+    pub fn lowest_through_neighbours(&self, run: Range<usize>, rise: f32, lowest: &mut [f32]) {
+        let (own, around) = (&self.values[run.clone()], self.around(run));
+        let lowest = &mut lowest[..own.len()];
+        for at in 0..own.len() {
+            let least = |first: usize| {
+                let pair = |step: usize| lesser(around[step][at], around[step + 1][at]);
+                lesser(pair(first), pair(first + 2)) + STEP_LENGTHS[first] * rise
+            };
+            lowest[at] = lesser(own[at], lesser(least(0), least(4)));
+        }
+    }
+}
+
+/// One instruction, where `f32::min` takes several for the sake of NaN.
+#[inline(always)]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 #[inline(always)]

@@ -1,10 +1,12 @@
 //! Gives each capsule a level, from the sea up: flats, rapids and falls.
 
 use super::network::{Network, SEA};
-use crate::math::{chance, floor, lerp};
+use crate::math::{chance, ease, floor, lerp};
 
 /// A lower fall leaves no room for a cave under the river's bed.
 const CAVE_DROP: i16 = 8;
+/// How far below a fall its gorge has opened, for the narrowest stream.
+const GORGE_LENGTH: f32 = 60.0;
 
 /// The flat that a capsule belongs to, as far up as that capsule.
 #[derive(Clone, Copy)]
@@ -55,5 +57,17 @@ pub fn settle(network: &mut Network, waterfalls: f32, seed: u64) {
         flats[index] = if steps || link.next == SEA { new_flat(index) } else { flat };
         flats[index].length += capsule.length();
         capsules[link.next].plunge = capsules[link.next].plunge.max(capsules[index].drop);
+    }
+
+    // In an open valley, the ground that holds the water above a fall would stand there like a dam.
+    for (index, link) in links.iter().enumerate().skip(SEA + 1).rev() {
+        let fall = 255.0 * ease(2.0, 7.0, capsules[index].drop.into());
+        capsules[index].gorge = capsules[index].gorge.max(fall as u8);
+        let fading = 255.0 * capsules[index].length() / (GORGE_LENGTH + 6.0 * capsules[index].radius());
+        let gorge = capsules[index].gorge.saturating_sub(fading as u8);
+        capsules[link.next].gorge = capsules[link.next].gorge.max(gorge);
+    }
+    for (index, link) in links.iter().enumerate().skip(SEA + 1) {
+        capsules[index].gorge = capsules[index].gorge.max(capsules[link.next].gorge.saturating_sub(50));
     }
 }

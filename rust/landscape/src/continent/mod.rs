@@ -1,6 +1,7 @@
 //! The plan of one continent: its eroded relief on a grid, and its rivers and lakes as capsules.
 
 mod banks;
+mod benches;
 mod capsule;
 mod course;
 mod drainage;
@@ -67,7 +68,7 @@ impl Continent {
         let stature =
             if site.is_home { 1.0 } else { lerp(0.55, 1.0, chance(salted(site.seed, "peak"), [0, 0])) };
         let peak = stature * settings.mountain_height.min(0.15 * site.radius as f32);
-        let outline = Outline::new(site, neighbours, corner);
+        let outline = Outline::new(site, neighbours, corner, lattices[0]);
         let Relief { mut heights, landness, drainage } = erode(&outline, &lattices, peak, site.seed);
         for (node, height) in heights.values.iter_mut().enumerate() {
             // One slope on both sides of the coast puts it between the nodes, and not on their stairs.
@@ -79,7 +80,10 @@ impl Continent {
             Detail::Full if settings.river_density > 0.0 => {
                 waters::lay_waters(&drainage, &mut heights, settings, site.seed, spawn)
             }
-            _ => Vec::new(),
+            _ => {
+                benches::even_out(&drainage, &mut heights, std::iter::empty());
+                Vec::new()
+            }
         };
         let (bin_ends, binned) = bins(heights.lattice, &capsules);
         let traits = traits(&heights, &drainage.is_sea, &capsules);
@@ -181,12 +185,15 @@ fn traits(heights: &Grid<f32>, is_sea: &[bool], capsules: &[Capsule]) -> Grid<[u
     to_sea.spread_distances();
     to_river.spread_distances();
     let mut traits = Grid::filled(lattice, [0, 0, u8::MAX]);
-    for node in lattice.inner_nodes() {
-        // From the differences on each side, so that a ridge counts as steep.
-        let rises = lattice.neighbours(node).map(|next| (heights[next] - heights[node]).abs());
-        let slope = Vec2::new(rises[0] + rises[1], rises[2] + rises[3]).length() / (2.0 * lattice.spacing);
-        let distances = [to_sea[node], to_river[node]].map(|distance| (distance / DISTANCE_UNIT) as u8);
-        traits[node] = [(slope * SLOPE_UNITS) as u8, distances[0], distances[1]];
+    for row in lattice.inner_rows() {
+        let around = heights.around(row.clone());
+        for (at, node) in row.enumerate() {
+            // From the differences on each side, so that a ridge counts as steep.
+            let rise = |step: usize| (around[step][at] - heights[node]).abs();
+            let slope = Vec2::new(rise(0) + rise(1), rise(2) + rise(3)).length() / (2.0 * lattice.spacing);
+            let units = |distance: f32| (distance / DISTANCE_UNIT) as u8;
+            traits[node] = [(slope * SLOPE_UNITS) as u8, units(to_sea[node]), units(to_river[node])];
+        }
     }
     traits
 }

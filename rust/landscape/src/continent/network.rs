@@ -3,8 +3,9 @@
 //! Water that touches other water is tied to it, along the whole way between the two in the tree. So ties make
 //! connected flats, each with one way out, and no choice of levels can trap or split a river.
 
+use std::ops::Range;
+
 use glam::Vec2;
-use rustc_hash::FxHashMap;
 
 use super::capsule::Capsule;
 use super::course::Station;
@@ -34,7 +35,17 @@ pub struct Network {
     pub capsules: Vec<Capsule>,
     pub links: Vec<Link>,
     lattice: Lattice,
-    bins: FxHashMap<usize, Vec<u32>>,
+    /// For each cell, its newest entry; 0 if it has none.
+    bins: Vec<u32>,
+    entries: Vec<Entry>,
+}
+
+/// A capsule in a cell.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    bounds: [Vec2; 2],
+    capsule: u32,
+    older: u32,
 }
 
 impl Network {
@@ -43,12 +54,14 @@ impl Network {
             capsules: vec![Capsule::default()],
             links: vec![Link::default()],
             lattice,
-            bins: FxHashMap::default(),
+            bins: vec![0; lattice.nodes().len()],
+            entries: vec![Entry::default()],
         }
     }
 
-    /// Adds the river as far as its first touch, or to its end if that is in the sea. Returns whether it did.
-    pub fn add_river(&mut self, course: &[Station], ends_at_sea: bool) -> bool {
+    /// Adds the river as far as its first touch, or to its end if that is in the sea. Returns whether it did, or
+    /// `None` if the course reaches no water.
+    pub fn add_river(&mut self, course: &[Station], ends_at_sea: bool) -> Option<bool> {
         let (mut pieces, mut mouth) = (Vec::new(), ends_at_sea.then_some(SEA));
         for pair in course.windows(2) {
             let capsule = Capsule::new([pair[0].at, pair[1].at], [pair[0].radius, pair[1].radius]);
@@ -61,15 +74,18 @@ impl Network {
                 break;
             }
         }
-        let Some(mouth) = mouth.filter(|_| pieces.len() >= SHORTEST_RIVER) else { return false };
-        let first = self.capsules.len();
+        let (mouth, first) = (mouth?, self.capsules.len());
+        if pieces.len() < SHORTEST_RIVER {
+            return Some(false);
+        }
         for (capsule, grade) in pieces.into_iter().rev() {
             let next = if self.capsules.len() == first { mouth } else { self.capsules.len() - 1 };
             self.push(capsule, Link { next, is_tied: next == mouth, grade });
         }
-        let mut ties = self.touches_from(first);
+        // Only the connector and the piece before it can touch other water.
+        let mut ties = self.touches_of(first..first + 2);
         ties.extend(self.hairpins(first));
-        self.keep_if_tied(first, ties)
+        Some(self.keep_if_tied(first, ties))
     }
 
     /// Adds a lake, whose capsules must hang together, to the river that passes `outlet`. Returns whether it did.
@@ -81,7 +97,11 @@ impl Network {
         for capsule in [self.connector(outlet, 5.0, next)].into_iter().chain(capsules) {
             self.push(Capsule { is_lake: true, ..capsule }, Link { next, is_tied: true, grade });
         }
-        let ties = self.touches_from(first);
+        // The whole lake has one grade and one way out, so any of its capsules stands for all.
+        let mut ties: Vec<_> =
+            self.touches_of(first..self.capsules.len()).into_iter().map(|[_, old]| [first, old]).collect();
+        ties.sort_unstable();
+        ties.dedup();
         self.keep_if_tied(first, ties)
     }
 
@@ -97,31 +117,40 @@ impl Network {
     /// Of the capsules that were kept. May name one more than once.
     fn touching(&self, capsule: &Capsule) -> impl Iterator<Item = usize> {
         let [low, high] = capsule.bounds(TOUCH);
-        let near = self.lattice.cells_in(low, high).filter_map(|cell| self.bins.get(&cell)).flatten();
-        near.map(|&other| other as usize).filter(|&other| self.capsules[other].gap_between(capsule) < TOUCH)
+        let entry = |index: u32| (index > 0).then(|| &self.entries[index as usize]);
+        let entries =
+            move |cell: usize| std::iter::successors(entry(self.bins[cell]), move |last| entry(last.older));
+        (self.lattice.cells_in(low, high).flat_map(entries))
+            .filter(move |entry| (entry.bounds[0].cmplt(high) & entry.bounds[1].cmpgt(low)).all())
+            .map(|entry| entry.capsule as usize)
+            .filter(|&other| self.capsules[other].gap_between(capsule) < TOUCH)
     }
 
-    fn touches_from(&self, first: usize) -> Vec<[usize; 2]> {
-        let touches = |new: usize| self.touching(&self.capsules[new]).map(move |old| [new, old]);
-        (first..self.capsules.len()).flat_map(touches).collect()
+    fn touches_of(&self, capsules: Range<usize>) -> Vec<[usize; 2]> {
+        capsules.flat_map(|new| self.touching(&self.capsules[new]).map(move |old| [new, old])).collect()
     }
 
     /// Where the newest river touches itself round a bend.
     fn hairpins(&self, first: usize) -> Vec<[usize; 2]> {
-        let mut pairs = Vec::new();
-        for (low, capsule) in self.capsules.iter().enumerate().skip(first) {
-            let (mut way, mut free_until) = (0.0, 0.0);
-            for (high, other) in self.capsules.iter().enumerate().skip(low + 1) {
-                way += 0.5 * (self.capsules[high - 1].length() + other.length());
-                if way < free_until {
-                    continue;
-                }
+        let (river, mut pairs, mut total, mut longest) = (&self.capsules[first..], Vec::new(), 0.0, 1.0f32);
+        let to_middle = |capsule: &Capsule| {
+            let length = capsule.length();
+            (total, longest) = (total + length, longest.max(length));
+            total - 0.5 * length
+        };
+        let ways: Vec<_> = river.iter().map(to_middle).collect();
+        for (low, capsule) in river.iter().enumerate() {
+            let mut high = low + 1;
+            while let Some(other) = river.get(high) {
                 let chord = capsule.middle().distance(other.middle());
-                // The river cannot come back sooner than by the straight way.
-                free_until = way + chord - 2.0 * capsule.radius() - 16.0;
-                if way > STRAIGHT * chord && capsule.gap_between(other) < TOUCH {
-                    pairs.push([high, low]);
+                if ways[high] - ways[low] > STRAIGHT * chord
+                    && chord < capsule.radius() + other.radius() + longest + TOUCH
+                    && capsule.gap_between(other) < TOUCH
+                {
+                    pairs.push([first + high, first + low]);
                 }
+                // The river cannot come back sooner than by the straight way.
+                high += (((chord - 2.0 * capsule.radius() - 16.0) / longest) as usize).max(1);
             }
         }
         pairs
@@ -149,10 +178,11 @@ impl Network {
         }
         tied.into_iter().for_each(|index| self.links[index].is_tied = true);
         for (index, capsule) in self.capsules.iter().enumerate().skip(first) {
-            let [low, high] = capsule.bounds(0.0);
-            self.lattice
-                .cells_in(low, high)
-                .for_each(|cell| self.bins.entry(cell).or_default().push(index as u32));
+            let bounds = capsule.bounds(0.0);
+            for cell in self.lattice.cells_in(bounds[0], bounds[1]) {
+                let older = std::mem::replace(&mut self.bins[cell], self.entries.len() as u32);
+                self.entries.push(Entry { bounds, capsule: index as u32, older });
+            }
         }
         true
     }

@@ -12,10 +12,15 @@ use crate::math::{ease, heading, lerp, salted, sampled, square};
 /// Open sea inside the territory's border. It covers the spline's support, the warp and the home continent's nudge.
 const MARGIN: f32 = 100.0;
 const GENTLEST: f32 = 0.003;
+/// The most that bays and capes add to the land's body, and the body at which the sea has its full depth.
+const BAYS: f32 = 0.45;
+const ABYSS: f32 = -1.43;
 
 pub struct Outline<'a> {
     site: &'a Site,
-    neighbours: &'a [Site],
+    /// What changes too slowly to be worked out for each node: how far inside the territory it lies, the land's
+    /// body without its bays, and its warped x and z.
+    broad: Grid<[f32; 4]>,
     /// The world position of the continent's own (0, 0).
     corner: IVec2,
 }
@@ -34,42 +39,48 @@ pub struct Rise {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(site: &'a Site, neighbours: &'a [Site], corner: IVec2) -> Self {
-        Self { site, neighbours, corner }
+    pub fn new(site: &'a Site, neighbours: &[Site], corner: IVec2, coarsest: Lattice) -> Self {
+        let mut outline = Self { site, broad: Grid::filled(coarsest, [0.0; 4]), corner };
+        let radius = site.radius as f32;
+        let points = outline.warped(coarsest.nodes().map(|node| coarsest.position(node)).collect());
+        let (lobes, limbs) =
+            (sampled(&outline.noise("lobes", 0.5 * radius, 2, 0.6), &points), outline.limbs());
+        for node in coarsest.nodes() {
+            // Room is concave, so between the nodes it is never taken for more than it is.
+            let room = site.room(neighbours, outline.world(coarsest.position(node)));
+            let at = IVec2::from(points[node]).as_vec2();
+            let depth = limbs.iter().map(|limb| -limb.gap_to(at / radius)).fold(f32::MIN, f32::max);
+            let inward = (room as f32 - MARGIN) / (radius - MARGIN);
+            outline.broad[node] = [inward, 2.6 * depth + 0.75 * lobes[node], at.x, at.y];
+        }
+        outline
     }
 
     pub fn fields(&self, lattice: Lattice) -> Fields {
         let radius = self.site.radius as f32;
-        let inwardness = |node| {
-            let room = self.site.room(self.neighbours, self.world(lattice.position(node)));
-            (room as f32 - MARGIN) / (radius - MARGIN)
-        };
-        let (nodes, inward): (Vec<_>, Vec<_>) = lattice
-            .inner_nodes()
-            .map(|node| (node, inwardness(node)))
-            .filter(|&(_, inward)| inward > 0.0)
-            .unzip();
-        let points = self.warped(nodes.iter().map(|&node| lattice.position(node)).collect());
-        let lobes = sampled(&self.noise("lobes", 0.5 * radius, 2, 0.6), &points);
-        let bays = sampled(&self.noise("bays", (0.17 * radius).max(70.0), 5, 0.52), &points);
-        let (limbs, mut landness) = (self.limbs(), Grid::filled(lattice, -1.0));
-        for (index, &node) in nodes.iter().enumerate() {
-            let at = IVec2::from(points[index]).as_vec2() / radius;
-            let depth = limbs.iter().map(|limb| -limb.gap_to(at)).fold(f32::MIN, f32::max);
+        let (mut nodes, mut points, plain) = (Vec::new(), Vec::new(), (0.3 * radius).max(150.0));
+        for node in lattice.inner_nodes() {
+            let [inward, body, x, z] = self.broad.bilinear(lattice.position(node), |broad| broad);
             // The border pushes the coast back gradually, or it would show as a straight line.
-            let body = 2.6 * depth + 0.75 * lobes[index] - 1.5 * square(1.0 - (3.0 * inward[index]).min(1.0));
-            let value = body + 0.45 * bays[index];
+            let body = body - 1.5 * square(1.0 - (3.0 * inward).min(1.0));
+            if inward > 0.0 && (body + BAYS > ABYSS || self.near_spawn(lattice.position(node), plain) > 0.0) {
+                nodes.push((node as u32, inward, body));
+                points.push([x as i32, z as i32]);
+            }
+        }
+        let bays = sampled(&self.noise("bays", (0.17 * radius).max(70.0), 5, 0.52), &points);
+        let mut landness = Grid::filled(lattice, -1.0);
+        for (index, &(node, inward, body)) in nodes.iter().enumerate() {
+            let node = node as usize;
+            let value = body + BAYS * bays[index];
             // Players start on a coastal plain.
-            let value = lerp(
-                value,
-                0.24 + 0.2 * bays[index],
-                self.near_spawn(lattice.position(node), (0.3 * radius).max(150.0)),
-            );
+            let value = lerp(value, 0.24 + 0.2 * bays[index], self.near_spawn(lattice.position(node), plain));
             // The shelf falls away ever more slowly.
             let value = if value < 0.0 { 1.7 * value / (1.0 - value) } else { value };
-            landness[node] = lerp(-1.0, value.max(-1.0), ease(0.0, 0.07, inward[index]));
+            landness[node] = lerp(-1.0, value.max(-1.0), ease(0.0, 0.07, inward));
         }
-        let (land, points) = nodes.into_iter().zip(points).filter(|&(node, _)| landness[node] > 0.0).unzip();
+        let nodes = nodes.into_iter().map(|(node, ..)| node as usize);
+        let (land, points) = nodes.zip(points).filter(|&(node, _)| landness[node] > 0.0).unzip();
         Fields { rise: self.rise(&landness, land, points), landness }
     }
 
@@ -135,7 +146,12 @@ impl<'a> Outline<'a> {
 
     /// 1 at the world's (0, 0), and 0 from `reach` on.
     fn near_spawn(&self, at: Vec2, reach: f32) -> f32 {
-        if self.site.is_home { ease(reach, 0.25 * reach, self.world(at).length() as f32) } else { 0.0 }
+        let squared = (self.corner.as_vec2() + at).length_squared();
+        if self.site.is_home && squared < square(reach) {
+            ease(reach, 0.25 * reach, squared.sqrt())
+        } else {
+            0.0
+        }
     }
 
     fn noise(&self, purpose: &str, wavelength: f32, octaves: u32, gain: f32) -> Noise {

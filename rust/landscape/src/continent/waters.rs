@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
+use super::benches::even_out;
 use super::capsule::Capsule;
 use super::course::Surveyor;
 use super::drainage::Drainage;
@@ -36,13 +37,14 @@ pub fn lay_waters(
     };
     let mut basins: FxHashMap<_, _> =
         sink_basins(drainage, heights, &rules).into_iter().map(|basin| (basin.nodes[0], basin)).collect();
+    even_out(drainage, heights, basins.values().flat_map(|basin| basin.nodes.iter().copied()));
 
     let surveyor =
         Surveyor { drainage, heights, spring_area, width: settings.river_width, seed: salted(seed, "bends") };
     let (mut network, mut lakes) = (Network::new(lattice), Vec::new());
     for own in rivers(drainage, spring_area) {
         // A tributary nearly always meets its river within a few nodes.
-        let is_laid = [6, usize::MAX].into_iter().any(|further| {
+        let is_laid = [6, usize::MAX].into_iter().find_map(|further| {
             let onwards = |&node: &usize| Some(drainage.receiver(node)).filter(|&next| next != node);
             let nodes: Vec<_> = std::iter::successors(Some(own[0]), onwards)
                 .take(own.len().saturating_add(further))
@@ -50,7 +52,8 @@ pub fn lay_waters(
             let ends_at_sea = nodes.last().and_then(onwards).is_none();
             network.add_river(&surveyor.course(&nodes, own.len()), ends_at_sea)
         });
-        for basin in own.iter().rev().filter(|_| is_laid).filter_map(|node| basins.remove(node)) {
+        for basin in own.iter().rev().filter(|_| is_laid == Some(true)).filter_map(|node| basins.remove(node))
+        {
             let (outlet, first) = (basin.nodes[0], network.capsules.len());
             let (at, capsules) = lake_capsules(&basin, drainage, rules.seed);
             if network.add_lake(at, heights[outlet], capsules) {

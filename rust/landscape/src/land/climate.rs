@@ -30,7 +30,7 @@ impl Climate {
             // Players start at (0, 0), and should find it mild.
             let mildness = ease(1.2 * self.size, 0.0, IVec2::from(points[index]).as_vec2().length());
             let altitude = (spot.water - self.sea_level).max(0) as f32;
-            let temperature = lerp(0.58 + 0.6 * warmth[index], 0.58, mildness) - LAPSE * altitude;
+            let temperature = lerp(0.6 + 0.75 * warmth[index], 0.58, mildness) - LAPSE * altitude;
             let moisture = lerp(0.48 + 0.65 * rain[index], 0.44, 0.7 * mildness)
                 + 0.1 * ease(70.0, 0.0, spot.river_distance);
             (spot.temperature, spot.moisture) = (temperature.clamp(0.0, 1.0), moisture.clamp(0.0, 1.0));

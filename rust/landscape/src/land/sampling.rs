@@ -5,7 +5,7 @@ use strata_worldgen::Noise;
 
 use super::{Land, Spot};
 use crate::continent::{BANK_REACH, Continent, Detail, FAR_FROM_WATER, Lie, Point, Shaped, WIDENING};
-use crate::math::{ease, lerp, salted, sampled};
+use crate::math::{ease, lerp, salted, sampled, square};
 
 /// The most by which a spot is moved before it is looked up, which roughens every shore and lip. The warp must
 /// stay gentle enough never to fold, nor to stretch a step past the banks' guard.
@@ -169,6 +169,7 @@ fn relief(lie: &Lie, swells: f32, crags: f32, grain: f32) -> f32 {
     // Rounded at the crest, where a crease would run through the voxels as a seam.
     let ribs = 0.33 - (crags * crags + 0.004).sqrt();
     let relief =
-        swells * lerp(2.6, 6.0, ruggedness) + ruggedness * (11.0 * ribs + 0.45 * grain) + 0.08 * grain;
-    relief * (0.2 + 0.12 * lie.height.abs()).min(1.0)
+        swells * lerp(3.4, 6.0, ruggedness) + ruggedness * (11.0 * ribs + 0.45 * grain) + 0.08 * grain;
+    // Without a corner, at whose height the land would pile up.
+    relief * (1.0 - 0.8 * square(1.0 - (lie.height.abs() / 14.0).min(1.0)))
 }

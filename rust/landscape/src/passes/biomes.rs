@@ -100,6 +100,10 @@ impl Biomes {
             let grip = soil.cliff_slope * (1.0 + 0.8 * ease(40.0, 15.0, spot.river_distance));
             let steepness = spot.slope * (1.0 + 0.6 * fray) / grip;
             let (top, below, depth) = match () {
+                // Spray keeps the crags by a river green.
+                _ if steepness > 1.0 && spot.river_distance < 4.0 + 12.0 * fray && !spot.is_wet() => {
+                    (soil.surface, soil.below, 1)
+                }
                 _ if steepness > 1.0 && !spot.is_wet() => (soil.surface, soil.below, 0),
                 _ if is_beach => (soil.shore, soil.shore, 3),
                 // Lakes are sandy in places.

@@ -15,7 +15,7 @@ use strata_worldgen::{Canvas, FarSampler, Noise, Pass, PassError, Reach, mix, sp
 
 use crate::burrows::{Burrow, Hollow, REACH};
 use crate::ground::tops;
-use crate::math::{heading, round, salted, sampled, square};
+use crate::math::{chance, heading, round, salted, sampled, square};
 use crate::settings::{SettingError, within};
 use crate::sketch::{Sketch, paint_over};
 use crate::{Block, Ground};
@@ -27,6 +27,8 @@ const DEPTH_PER_SYSTEM: f32 = 55.0;
 /// The rock that is left over a cave, and under the lowest.
 const ROOF: i32 = 5;
 const FLOOR: i32 = 2;
+/// The share of a roof that drips.
+const DRIPSTONES: f32 = 0.035;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CaveSettings {
@@ -141,6 +143,16 @@ impl Caves {
             .then_some((IVec3::new(at.x, spot.ground, at.y), uphill as f32 / 8.0))
     }
 
+    /// How far rock stands up from the floor and hangs from the roof, where a cave is this tall.
+    fn dripstones(&self, point: [i32; 2], height: usize) -> [i32; 2] {
+        match chance(self.seed, point) / DRIPSTONES {
+            share if share < 1.0 => {
+                [0.55 * share - 0.1, 0.2 + 0.3 * share].map(|part| (part * height as f32) as i32)
+            }
+            _ => [0; 2],
+        }
+    }
+
     /// The voxels of a section that are water or touch it, diagonally too.
     fn wetted(&self, canvas: &Canvas, pos: SectionPos) -> Mask {
         let is_water = |id| self.ground.blocks.type_of(id).is_water;
@@ -202,6 +214,8 @@ impl Pass for Caves {
             for (x, z) in across(centre.x).flat_map(|x| across(centre.z).map(move |z| (x, z))) {
                 let row = (x * EDGE + z) as usize;
                 if let Some(ys) = hollow.span_at(Vec2::new(x as f32, z as f32), walls[row]) {
+                    let [below, above] = if opens { [0; 2] } else { self.dripstones(points[row], ys.len()) };
+                    let ys = ys.start + below..ys.end - above;
                     let roof = ys.end.min(grounds[row] - if opens { 0 } else { ROOF });
                     sketch.run(points[row], ys.start.max(area.min.y + FLOOR)..roof, AIR);
                 }

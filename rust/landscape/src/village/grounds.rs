@@ -15,10 +15,13 @@ const SPAWN_CLEARING: i32 = 3;
 const BLEND: i32 = 5;
 /// Caves are filled this far down.
 const FOOTING: i32 = 4;
+/// Ground is not levelled across a higher step, such as the rim of a floating island.
+const PRECIPICE: i32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
     Free,
+    /// Near water or a precipice, or taken.
     Barred,
     Road,
     /// Levelled, around a house.
@@ -32,10 +35,20 @@ pub struct Patch {
     /// The y just above the ground, before and after.
     pub natural: i32,
     pub level: i32,
+    /// The y just above the water; `natural` where it is dry.
+    pub water: i32,
     pub top: BlockId,
     /// Stands on `top`.
     pub above: BlockId,
     pub usage: Use,
+    /// By an earlier plan.
+    pub is_claimed: bool,
+}
+
+impl Patch {
+    pub fn is_wet(&self) -> bool {
+        self.water > self.natural
+    }
 }
 
 /// Its places count from the centre.
@@ -55,21 +68,25 @@ impl Grounds {
     pub fn survey(plot: &Plot, centre: IVec2, radius: i32, soil: BlockId) -> Result<Self, PassError> {
         let (samples, claims) = (plot.survey_square(centre - radius, 2 * radius, 1)?, plot.claims()?);
         let patch = |sample: &FarSample| {
-            let (natural, top) = (sample.surface.ground, sample.ground_block);
-            Patch { natural, level: natural, top, above: AIR, usage: Use::Free }
-        };
-        let mut grounds = Self { centre, radius, patches: samples.iter().map(patch).collect(), soil };
-        let is_taken = |sample: &FarSample| {
-            let ([x, z], Surface { ground, water }) = (sample.spot, sample.surface);
+            let ([x, z], Surface { ground, water }, top) = (sample.spot, sample.surface, sample.ground_block);
             let room = VoxelBox {
                 min: IVec3::new(x, ground - FOOTING, z),
                 max: IVec3::new(x + 1, ground + 16, z + 1),
             };
-            water > ground || sample.ground_block == AIR || claims.cover(room)
+            let is_claimed = claims.cover(room);
+            Patch { natural: ground, level: ground, water, top, above: AIR, usage: Use::Free, is_claimed }
         };
+        let mut grounds = Self { centre, radius, patches: samples.iter().map(patch).collect(), soil };
+        let is_taken = |patch: &Patch| patch.is_wet() || patch.top == AIR || patch.is_claimed;
         // What lies past the edge is unknown, and may be water.
         let is_edge = |place: IVec2| place.min_element() == -radius || place.max_element() == radius - 1;
-        let taken = grounds.places().zip(&samples).map(|(place, sample)| is_edge(place) || is_taken(sample));
+        let is_brink = |place: IVec2, patch: &Patch| {
+            IVec2::AXES
+                .iter()
+                .any(|axis| (grounds.at(place + axis).natural - patch.natural).abs() > PRECIPICE)
+        };
+        let taken = (grounds.places().zip(&grounds.patches))
+            .map(|(place, patch)| is_edge(place) || is_taken(patch) || is_brink(place, patch));
         let barred = grounds.grown(taken.collect(), BANK);
         for ((place, patch), is_barred) in grounds.places().zip(&mut grounds.patches).zip(barred) {
             if is_barred || (centre + place).abs().max_element() <= SPAWN_CLEARING {

@@ -1,5 +1,6 @@
-//! Villages: a square with a well, roads that follow the ground, houses and fields.
+//! Villages: a square with a well, roads that follow the ground, bridges, houses and fields.
 
+mod bridge;
 mod grounds;
 mod house;
 mod lots;
@@ -24,6 +25,7 @@ const ROLES: &[(&str, &str)] = &[
     ("lane", "path"),
     ("step", "cobblestone_slab"),
     ("lane_step", "path_slab"),
+    ("deck", "planks_slab"),
     ("foundation", "cobblestone"),
     ("masonry", "stone_bricks"),
     ("wall", "plaster stone_bricks plaster bricks plaster planks"),
@@ -160,7 +162,10 @@ impl Villages {
             let rise =
                 around(place, SITE_REACH).map(rise).sum::<f32>() / (4 * SITE_REACH * SITE_REACH) as f32;
             let is_by_water = around(place, margin).any(|near| is_wet(at(near)));
-            (rise <= MOST_RISE).then_some(rise - if is_by_water { 0.4 } else { 0.0 })
+            // Near enough for a road to cross.
+            let is_by_river = around(place, SITE_REACH)
+                .any(|near| is_wet(at(near)) && at(near).surface.water - at(near).surface.ground <= 3);
+            (rise <= MOST_RISE).then_some(rise - 0.3 * f32::from(is_by_water) - 0.7 * f32::from(is_by_river))
         };
         let places =
             (margin..=side - margin).flat_map(|x| (margin..=side - margin).map(move |z| IVec2::new(x, z)));

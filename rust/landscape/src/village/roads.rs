@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2};
 use strata_voxel::AIR;
 
 use super::Village;
+use super::bridge::Bridge;
 use super::grounds::{Patch, Use, places_in};
 use crate::math::{heading, round};
 
@@ -73,7 +74,7 @@ impl Village<'_> {
     }
 
     fn lay_road(&mut self, start: Stretch, half_width: f32) -> Vec<Stretch> {
-        let road = self.trace(start);
+        let (road, bridge) = self.trace(start);
         if road.len() < 12 {
             return Vec::new();
         }
@@ -96,18 +97,29 @@ impl Village<'_> {
                 *patch = Patch { level: halves >> 1, top, above, usage: Use::Road, ..*patch };
             }
         }
+        if let Some(bridge) = bridge {
+            self.build_bridge(&bridge);
+        }
         road
     }
 
-    fn trace(&mut self, start: Stretch) -> Vec<Stretch> {
+    fn trace(&mut self, start: Stretch) -> (Vec<Stretch>, Option<Bridge>) {
+        let mut bridge = None;
         let (mut road, mut last, mut bend) = (vec![start], start, 0.0);
         while last.at.length() < self.reach && (road.len() as f32) < self.reach {
+            if bridge.is_none() && road.len() > 4 {
+                bridge = self.find_bridge(last);
+                road.extend(bridge.iter().flat_map(Bridge::stretches));
+                last = road[road.len() - 1];
+            }
             bend = 0.92 * bend + 0.004 * (self.rng.f32() - 0.5);
             let cost = |swerve: f32| {
                 let course = last.course + bend + swerve;
                 let ahead = place_of(last.at + 9.0 * heading(course + 6.0 * swerve));
-                let barred = if self.grounds.at(ahead).usage == Use::Barred { 9.0 } else { 0.0 };
-                let climb = (self.mean_height(ahead, 2) - last.height).abs();
+                // It heads straight for a river, which it may cross.
+                let is_barred = self.grounds.at(ahead).usage == Use::Barred;
+                let barred = if is_barred && bridge.is_some() { 9.0 } else { 0.0 };
+                let climb = (self.mean_height(ahead, 2) - last.height).abs() * f32::from(!is_barred);
                 (climb + barred + 30.0 * swerve.abs() + 9.0 * (course - start.course).abs(), course)
             };
             let (_, course) =
@@ -132,6 +144,6 @@ impl Village<'_> {
             }
             road.push(last);
         }
-        road
+        (road, bridge)
     }
 }
