@@ -28,6 +28,7 @@ Usage: cargo xtask COMMAND
   kills [COUNT]   kill a game that is editing and saving, 200 times by default, and check its save
   audit [SEEDS]   check the rivers of the default world on 100 seeds, or as many as given
   map FILE [SEED] draw a shaded map of the default world as a PNG
+  pictures [NAME] retake the manual's pictures of the default world
   bench [FILTER]  run the Rust and GDScript benchmarks";
 
 fn main() -> ExitCode {
@@ -54,6 +55,9 @@ fn dispatch(arguments: &[&str]) -> Result<ExitCode> {
         }
         ["bench", filter @ ..] if filter.len() <= 1 => {
             commands::bench::run(&Workspace::locate()?, filter.first().copied())?;
+        }
+        ["pictures", filter @ ..] if filter.len() <= 1 => {
+            commands::pictures::run(&Workspace::locate()?, filter.first().copied())?;
         }
         [tool @ ("audit" | "map"), arguments @ ..] => {
             let run =

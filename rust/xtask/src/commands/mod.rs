@@ -3,5 +3,6 @@
 pub mod bench;
 pub mod demo;
 pub mod kills;
+pub mod pictures;
 mod report;
 pub mod test;
