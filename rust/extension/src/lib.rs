@@ -14,6 +14,7 @@ mod instancer;
 mod maps;
 mod mesh_resource;
 mod movement;
+mod multiplayer;
 mod project_settings;
 mod render;
 mod resources;

@@ -1,5 +1,7 @@
 //! A patch as the bytes of a row.
 
+use std::ops::Range;
+
 use strata_voxel::{BlockId, Cell, Layer, Section, Spot, UNWRITTEN, WORLD_LIMIT};
 
 use crate::patch::{WIPED, are_distinct};
@@ -9,7 +11,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "bit planes are stored as 
 
 /// Stands for the length of metadata that is erased.
 const ERASED: u32 = u32::MAX;
-const HEIGHTS: std::ops::Range<i32> = -(WORLD_LIMIT >> 4)..WORLD_LIMIT >> 4;
+const HEIGHTS: Range<i32> = -(WORLD_LIMIT >> 4)..WORLD_LIMIT >> 4;
 
 /// It covers the row's key, so that a row that has moved to another column counts as damaged.
 fn checksum(key: i64, body: &[u8]) -> [u8; 4] {
@@ -47,42 +49,61 @@ pub(crate) fn encode(key: i64, patch: &Patch) -> Vec<u8> {
 
 /// `None` if the row is damaged.
 pub(crate) fn decode(key: i64, row: &[u8]) -> Option<Patch> {
+    decode_within(key, row, &HEIGHTS)
+}
+
+fn decode_within(key: i64, row: &[u8], heights: &Range<i32>) -> Option<Patch> {
     let (stored, body) = row.split_first_chunk()?;
     let mut input = (*stored == checksum(key, body)).then_some(Reader(body))?;
     let names = input.list(Reader::name).filter(|names| names.len() <= UNWRITTEN as usize)?;
-    let mut layer = input.sections(names.len())?;
+    let mut layer = input.sections(names.len(), heights)?;
     input.list(|input| {
-        let (height, [row, y]) = (input.height()?, input.array()?);
+        let (height, [row, y]) = (input.height(heights)?, input.array()?);
         let value = match input.count()? {
             ERASED => None,
             length => Some(input.0.split_off(..length as usize)?.into()),
         };
         (y < 16).then(|| layer.metadata.set(Spot { height, cell: Cell { row, y } }, Some(value)))
     })?;
-    let (wiped, over) = (input.sections(WIPED as usize + 1)?, input.list(Reader::name)?);
+    let (wiped, over) = (input.sections(WIPED as usize + 1, heights)?, input.list(Reader::name)?);
     input.0.is_empty().then(|| Patch { names: names.into(), layer, wiped, over })
 }
 
-pub(crate) struct Writer(pub Vec<u8>);
+impl Patch {
+    /// A row of no file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(0, self)
+    }
+
+    /// `None` if the bytes are damaged, are of a journal, or write outside the sections at `heights`. Those bound the
+    /// memory that the bytes can unpack to.
+    pub fn from_bytes(bytes: &[u8], heights: &Range<i32>) -> Option<Self> {
+        decode_within(0, bytes, heights).filter(|patch| patch.wiped.is_empty() && patch.over.is_empty())
+    }
+}
+
+/// Little-endian numbers, and bytes and lists that follow their count.
+#[derive(Default)]
+pub struct Writer(pub Vec<u8>);
 
 impl Writer {
-    fn count(&mut self, count: usize) {
+    pub fn count(&mut self, count: usize) {
         self.0.extend((count as u32).to_le_bytes());
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    pub fn bytes(&mut self, bytes: &[u8]) {
         self.count(bytes.len());
         self.0.extend_from_slice(bytes);
     }
 
-    fn list<T>(&mut self, items: impl Iterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+    pub fn list<T>(&mut self, items: impl Iterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
         let start = self.0.len();
         self.count(0);
         let count = items.map(|item| write(self, item)).count();
         self.0[start..start + 4].copy_from_slice(&(count as u32).to_le_bytes());
     }
 
-    pub fn name(&mut self, name: &Name) {
+    pub(crate) fn name(&mut self, name: &Name) {
         self.bytes(name.0.as_bytes());
         self.list(name.1.iter(), |out, (state, value)| {
             out.bytes(state.as_bytes());
@@ -99,22 +120,23 @@ impl Writer {
     }
 }
 
-struct Reader<'a>(&'a [u8]);
+/// The reverse of [`Writer`]. Each method gives `None` if the input ends too soon.
+pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
-    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+    pub fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
         self.0.split_off(..N)?.try_into().ok()
     }
 
-    fn count(&mut self) -> Option<u32> {
+    pub fn count(&mut self) -> Option<u32> {
         self.array().map(u32::from_le_bytes)
     }
 
-    fn height(&mut self) -> Option<i32> {
-        self.array().map(i32::from_le_bytes).filter(|y| HEIGHTS.contains(y))
+    fn height(&mut self, heights: &Range<i32>) -> Option<i32> {
+        self.array().map(i32::from_le_bytes).filter(|y| heights.contains(y))
     }
 
-    fn bytes(&mut self) -> Option<&'a [u8]> {
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
         let length = self.count()?;
         self.0.split_off(..length as usize)
     }
@@ -124,7 +146,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Each item takes some bytes, so a false count ends with the input.
-    fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         (0..self.count()?).map(|_| read(self)).collect()
     }
 
@@ -132,10 +154,12 @@ impl<'a> Reader<'a> {
         Some(Name::new((self.text()?, self.list(|input| input.text().zip(input.text()))?)))
     }
 
-    fn sections(&mut self, id_count: usize) -> Option<Layer> {
+    fn sections(&mut self, id_count: usize, heights: &Range<i32>) -> Option<Layer> {
         let mut layer = Layer::default();
         self.list(|input| {
-            let y = input.height().filter(|y| layer.sections().last().is_none_or(|(below, _)| below < y))?;
+            let y = input
+                .height(heights)
+                .filter(|y| layer.sections().last().is_none_or(|(below, _)| below < y))?;
             let ids = input.list(|input| {
                 input
                     .array()

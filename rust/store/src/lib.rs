@@ -13,6 +13,7 @@ mod patch;
 mod record;
 mod structure;
 
+pub use codec::{Reader, Writer};
 pub use error::StoreError;
 pub use file::{SaveFile, SavedColumn};
 pub use fingerprint::{FingerprintPart, hash_bytes, hash_column};

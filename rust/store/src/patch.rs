@@ -37,6 +37,42 @@ impl Patch {
         Self { names, layer, ..Self::default() }
     }
 
+    /// The writes of `layer`, whose ids index `names`.
+    pub fn of_layer(layer: Layer, names: Names) -> Self {
+        Self { names, layer, ..Self::default() }
+    }
+
+    /// The writes under the ids of `blocks`, and whether it has all their blocks. Those that it lacks are left out,
+    /// with their metadata.
+    pub fn to_layer(&self, blocks: &BlockTable) -> (Layer, bool) {
+        let live: Vec<_> = self.names.iter().map(|name| blocks.nearest_id(name)).collect();
+        let (mut layer, mut has_all) = (Layer::default(), true);
+        for &(y, _) in self.layer.sections() {
+            self.layer.for_each_write(y, |id, voxels| match live[id as usize] {
+                Some(id) => layer.paint(y, Stroke::Mask(voxels), id),
+                None => has_all = false,
+            });
+        }
+        for (spot, value) in self.layer.metadata.iter() {
+            if self.layer.written(spot).is_none_or(|id| live[id as usize].is_some()) {
+                layer.metadata.set(spot, Some(value.clone()));
+            }
+        }
+        (layer, has_all)
+    }
+
+    /// Has the patch erase, instead of set, each value of metadata that fails `test`. Returns whether all passed.
+    pub fn sift_metadata(&mut self, test: impl Fn(&[u8]) -> bool) -> bool {
+        let failing = self
+            .layer
+            .metadata
+            .iter()
+            .filter(|(_, value)| value.as_deref().is_some_and(|value| !test(value)));
+        let failing: Vec<_> = failing.map(|(spot, _)| spot).collect();
+        failing.iter().for_each(|&spot| self.set_metadata(spot, None));
+        failing.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.layer.is_empty() && self.wiped.is_empty()
     }

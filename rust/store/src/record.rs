@@ -23,6 +23,16 @@ pub struct Record {
 }
 
 impl Record {
+    /// The patch may not be of a journal.
+    pub fn of_edits(edits: Patch) -> Self {
+        Self { edits, ..Self::default() }
+    }
+
+    pub fn of_terrain(mut terrain: Patch) -> Self {
+        terrain.pack();
+        Self { terrain: Some(terrain.into()), ..Self::default() }
+    }
+
     pub fn has_edits(&self) -> bool {
         !self.edits.is_empty() || self.has_journal()
     }

@@ -109,7 +109,7 @@ impl State {
         }
         if let Some(mut notice) = self.outbox.notices.pop_front() {
             if let Event::Loaded { column, first_time } = &mut notice {
-                *first_time = self.edits.announce(*column);
+                *first_time = self.replica.is_none() && self.edits.announce(*column);
             }
             return Some(notice);
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::MutexGuard;
 use rustc_hash::FxHashMap;
+use strata_store::{Names, Record};
 use strata_voxel::{
     AIR, BlockId, BlockTable, ColumnPos, Layer, LightLevel, Mask, Metadata, ReadVoxels, Section, SectionPos,
     SharedColumn, Spot, Spots, Stroke, VoxelBox, VoxelPos, WriteVoxels,
@@ -57,6 +58,42 @@ impl LiveVoxels<'_> {
     pub fn is_loaded(&self, area: VoxelBox) -> bool {
         area.columns().all(|column| self.0.columns.contains_key(&column))
     }
+
+    /// Makes the writes of a layer, as far as they lie in the editable area.
+    pub fn write_layer(&mut self, pos: ColumnPos, layer: &Layer) {
+        let (area, mut written) = (self.0.area, None);
+        for section in layer.sections().iter().map(|&(y, _)| pos.section(y)) {
+            let (whole, corner) = (section.area(), section.corner().0);
+            let inside = Some(whole.intersection(area)).filter(|inside| !inside.is_empty());
+            let inside = inside.map_or(Mask::EMPTY, |inside| Mask::from_box(inside.moved(-corner)));
+            layer.for_each_write(section.0.y, |id, voxels| {
+                let voxels = *voxels & inside;
+                if let Some((stroke, bounds)) = Stroke::of(&voxels).zip(voxels.bounds()) {
+                    self.paint(section, stroke, id);
+                    written = Some(bounds.moved(corner).union(written.unwrap_or(bounds.moved(corner))));
+                }
+            });
+        }
+        for (spot, value) in layer.metadata.iter().filter(|(spot, _)| area.contains(spot.in_column(pos))) {
+            self.set_metadata(spot.in_column(pos), value.clone());
+        }
+        self.edited(written.unwrap_or_default());
+    }
+
+    /// For edits that are judged once the column loads. A client cannot ask for those.
+    fn journal_of(&mut self, pos: SectionPos) -> Option<(&mut Record, &Names)> {
+        self.0.replica.is_none().then(|| self.0.edits.of(pos.column()))
+    }
+}
+
+impl Drop for LiveVoxels<'_> {
+    /// What a client writes under one lock is one request.
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(replica) = &mut self.0.replica {
+            replica.end_draft();
+        }
+    }
 }
 
 impl ReadVoxels for LiveVoxels<'_> {
@@ -89,7 +126,10 @@ impl WriteVoxels for LiveVoxels<'_> {
 
     #[inline]
     fn paint(&mut self, pos: SectionPos, stroke: Stroke, id: BlockId) {
-        let State { columns, edits, changes, settings, .. } = &mut *self.0;
+        let State { columns, edits, changes, settings, replica, changed_versions, .. } = &mut *self.0;
+        if let Some(replica) = replica {
+            return replica.draft_of(pos.column()).paint(pos.0.y, stroke, id);
+        }
         let column = columns.get_mut(&pos.column());
         edits.record(pos, stroke, id, column.is_some());
         let Some(column) = column else {
@@ -107,6 +147,7 @@ impl WriteVoxels for LiveVoxels<'_> {
             column.begin_edit(pos.0.y);
         }
         column.writes += 1;
+        column.report_change(pos.column(), changed_versions);
         column.prepare_for_edit(pos.0.y, &settings.blocks);
         SharedColumn::make_mut(&mut column.voxels).section_mut(pos.0.y).paint(stroke, id);
     }
@@ -118,7 +159,7 @@ impl WriteVoxels for LiveVoxels<'_> {
         id: BlockId,
         replaces: impl Fn(BlockId) -> bool,
     ) {
-        let (record, names) = self.0.edits.of(pos.column());
+        let Some((record, names)) = self.journal_of(pos) else { return };
         let over: Vec<_> =
             (0..).zip(names.iter()).filter(|&(id, _)| replaces(id)).map(|(_, name)| name.clone()).collect();
         record.replace_unloaded(pos.0.y, stroke, &names[id as usize], &over);
@@ -133,31 +174,38 @@ impl WriteVoxels for LiveVoxels<'_> {
         over: &[BlockId],
         metadata: &Spots<Metadata>,
     ) {
-        let (record, names) = self.0.edits.of(pos.column());
+        let Some((record, names)) = self.journal_of(pos) else { return };
         let over: Vec<_> = over.iter().map(|&id| names[id as usize].clone()).collect();
         record.paste_unloaded(pos.0.y, voxels, &names[id as usize], &over, metadata);
         self.0.changes.sections.entry(pos).or_default();
     }
 
     fn set_metadata(&mut self, pos: VoxelPos, value: Option<Metadata>) {
-        if let Some(column) = self.0.columns.get_mut(&pos.column()) {
+        let State { columns, replica, changed_versions, .. } = &mut *self.0;
+        if let Some(replica) = replica {
+            return replica.draft_of(pos.column()).metadata.set(Spot::of(pos), Some(value));
+        } else if let Some(column) = columns.get_mut(&pos.column()) {
             if column.voxels.metadata.get(Spot::of(pos)) == value.as_ref() {
                 return;
             }
+            column.report_change(pos.column(), changed_versions);
             SharedColumn::make_mut(&mut column.voxels).metadata.set(Spot::of(pos), value.clone());
         }
         self.0.edits.of(pos.column()).0.set_metadata(Spot::of(pos), value);
     }
 
     fn wipe_metadata_later(&mut self, pos: SectionPos, stroke: Stroke) {
-        self.0.edits.of(pos.column()).0.wipe_unloaded(pos.0.y, stroke);
+        if let Some((record, _)) = self.journal_of(pos) {
+            record.wipe_unloaded(pos.0.y, stroke);
+        }
     }
 
     #[inline]
     fn edited(&mut self, area: VoxelBox) {
+        let is_request = self.0.replica.is_some();
         let announcements = &mut self.0.changes.announcements;
         match announcements.get_mut(MOST_ANNOUNCEMENTS - 1) {
-            _ if area.is_empty() => {}
+            _ if area.is_empty() || is_request => {}
             Some(last) => *last = last.union(area),
             None => announcements.push(area),
         }

@@ -58,6 +58,10 @@ impl Edits {
         self.sealed.columns.keys().chain(self.recent.columns.keys()).copied()
     }
 
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
     pub fn use_blocks(&mut self, blocks: &BlockTable) {
         self.names = names_of(blocks);
     }

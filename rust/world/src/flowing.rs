@@ -14,6 +14,8 @@ const EFFORT_PER_FRAME: usize = 512;
 
 impl LiveVoxels<'_> {
     pub(crate) fn flow(&mut self, time: Option<Duration>) {
+        // Only the server simulates.
+        let time = time.filter(|_| self.0.replica.is_none());
         let was_on = !std::mem::replace(&mut self.0.flow_is_off, time.is_none());
         let Some(time) = time else { return self.0.flow = Flow::default() };
         if !was_on {

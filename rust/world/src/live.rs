@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use strata_voxel::{AIR, BlockTable, Layer, SharedColumn, SkyHeights};
+use strata_voxel::{AIR, BlockTable, ColumnPos, Layer, SharedColumn, SkyHeights};
 
 use crate::plan::{Demand, Needs};
 use crate::sight::Reached;
@@ -34,6 +34,10 @@ impl LiveSection {
 
 pub(crate) struct LiveColumn {
     pub voxels: SharedColumn,
+    /// As it was generated or saved, before any edit. It shares the sections that were not edited.
+    pub terrain: SharedColumn,
+    /// Whether someone holds its current version, and is to be told of the next.
+    pub is_followed: bool,
     pub bytes: usize,
     /// Counts the strokes painted since it was loaded.
     pub writes: u64,
@@ -59,6 +63,8 @@ pub(crate) struct LiveColumn {
 impl LiveColumn {
     pub fn new(voxels: SharedColumn, demand: Demand, loaded_at: Ticket, blocks: &BlockTable) -> Self {
         Self {
+            terrain: voxels.clone(),
+            is_followed: false,
             writes: 0,
             sky: Arc::new(SkyHeights::of(&voxels, blocks)),
             before_edits: None,
@@ -84,6 +90,13 @@ impl LiveColumn {
     #[inline]
     pub fn section_mut(&mut self, y: i32) -> Option<&mut LiveSection> {
         self.sections.get_mut((y - self.voxels.heights().start) as usize)
+    }
+
+    #[inline]
+    pub fn report_change(&mut self, pos: ColumnPos, changed: &mut Vec<ColumnPos>) {
+        if std::mem::take(&mut self.is_followed) {
+            changed.push(pos);
+        }
     }
 
     /// For the first write to a section since the last rebuild.

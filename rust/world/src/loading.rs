@@ -2,11 +2,11 @@
 
 use strata_voxel::{AIR, ColumnPos, Mask, SharedColumn, Stroke, VoxelBox};
 
-use crate::Event;
 use crate::edits::Saved;
 use crate::live::LiveColumn;
 use crate::plan::{Needs, Plan};
 use crate::state::{Settings, State};
+use crate::{Event, Lap};
 
 /// How far above and below the generator's columns one can build, in voxels.
 const BUILDING_MARGIN: i32 = 16_384;
@@ -19,8 +19,13 @@ impl State {
         }
         self.far.reset();
         self.edits.use_blocks(&settings.blocks);
-        self.edits.lap = settings.lap;
-        self.saving.reset(settings.pipeline.as_deref());
+        // A server sends each lap's columns apart.
+        self.edits.lap = if self.replica.is_some() { Lap::default() } else { settings.lap };
+        self.saving.reset();
+        self.forget_other_generator(settings.pipeline.as_deref());
+        if self.replica.as_ref().is_some_and(|replica| !replica.has_same_generator) {
+            self.far.switch_off();
+        }
         let generated = settings.pipeline.as_ref().map(|pipeline| pipeline.area());
         self.area = generated
             .map_or(VoxelBox::default(), |area| area.grown(BUILDING_MARGIN).intersection(settings.bounds));
@@ -67,8 +72,9 @@ impl State {
         needed
     }
 
-    fn unload(&mut self, pos: ColumnPos) {
-        let Some(column) = self.columns.remove(&pos) else { return };
+    pub fn unload(&mut self, pos: ColumnPos) {
+        let Some(mut column) = self.columns.remove(&pos) else { return };
+        column.report_change(pos, &mut self.changed_versions);
         if column.drawn_since.is_some() {
             self.outbox.undraw(pos);
         }
@@ -86,9 +92,11 @@ impl State {
         if !demand.needs.contains(Needs::VOXELS) || self.columns.contains_key(&pos) {
             return;
         }
+        let terrain = column.clone();
         let edited = self.edits.load(pos, &mut column, saved, &self.settings.blocks);
         let (voxels, ticket) = (self.clipped(pos, column), self.next_ticket());
-        let column = LiveColumn { edited, ..LiveColumn::new(voxels, demand, ticket, &self.settings.blocks) };
+        let column =
+            LiveColumn { edited, terrain, ..LiveColumn::new(voxels, demand, ticket, &self.settings.blocks) };
         self.columns.insert(pos, column);
         self.missing -= 1;
         // Whether it is the first time is settled on delivery.

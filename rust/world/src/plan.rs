@@ -19,6 +19,44 @@ pub struct Viewer {
     pub draws: bool,
 }
 
+impl Viewer {
+    /// For a viewer of another machine: it draws nothing here, and loads all that its meshes need there.
+    pub fn remote(self) -> Self {
+        // The diagonal of a column, rounded up.
+        Self { view_distance: self.view_distance + 23, draws: false, ..self }
+    }
+}
+
+/// The columns that some viewers load.
+#[derive(Default)]
+pub struct Coverage {
+    interests: Interests,
+    bounds: VoxelBox,
+    plan: Plan,
+}
+
+impl Coverage {
+    /// Returns whether that changes anything.
+    pub fn follow(&mut self, viewers: &[Viewer], bounds: VoxelBox) -> bool {
+        let interests =
+            Interests { watches: viewers.iter().map(Watch::from).collect(), ..Interests::default() };
+        let has_changed = interests != self.interests || bounds != self.bounds;
+        if has_changed {
+            *self = Self { plan: Plan::new(&interests, bounds), interests, bounds };
+        }
+        has_changed
+    }
+
+    pub fn nearest_first(&self) -> Vec<ColumnPos> {
+        self.plan.load_order()
+    }
+
+    /// Whether the column stays once it is loaded.
+    pub fn keeps(&self, column: ColumnPos) -> bool {
+        self.plan.demand(column).needs.contains(Needs::KEEP_VOXELS)
+    }
+}
+
 /// A viewer, less what changes while it stays in one column.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Watch {

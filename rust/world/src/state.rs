@@ -13,9 +13,11 @@ use crate::delivery::Outbox;
 use crate::editing::Changes;
 use crate::edits::Edits;
 use crate::far::Far;
+use crate::fingerprint::Probing;
 use crate::lighting::LightCache;
 use crate::live::{LiveColumn, Ticket};
 use crate::plan::{Interests, Needs, Plan};
+use crate::replica::Replica;
 use crate::saving::Saving;
 
 /// Changing any of these regenerates the world.
@@ -70,6 +72,11 @@ pub(crate) struct State {
     pub discarded: Vec<LiveColumn>,
     pub edits: Edits,
     pub saving: Saving,
+    pub probing: Option<Probing>,
+    /// Set while the world is a copy of a server's.
+    pub replica: Option<Box<Replica>>,
+    /// Followed columns that were edited or unloaded.
+    pub changed_versions: Vec<ColumnPos>,
     pub changes: Changes,
     pub lights: LightCache,
     pub flow: Flow,
@@ -98,6 +105,7 @@ impl State {
     pub fn has_jobs_for_workers(&self) -> bool {
         self.plan_is_stale
             || !self.discarded.is_empty()
+            || self.replica.as_ref().is_some_and(|replica| !replica.to_restore.is_empty())
             || self.changes.for_workers.is_some()
             || !self.sight_queue.is_empty()
             || !self.build_queue.is_empty()

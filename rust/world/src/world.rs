@@ -187,6 +187,7 @@ impl World {
         });
         if state.scheduler.as_ref().map(Arc::as_ptr) == scheduler.as_ref().map(Arc::as_ptr) {
             let missing = state.adopt(plan, needed);
+            let missing = state.sort_sent_columns(missing);
             if let Some(missing) = state.saving.pass_on_wanted(missing) {
                 MutexGuard::unlocked(&mut state, || scheduler.inspect(|scheduler| scheduler.want(missing)));
             }
@@ -217,7 +218,9 @@ impl World {
             Progress::Worked => {}
             Progress::Finished(pos, mut column) => {
                 SharedColumn::make_mut(&mut column).pack_buried(scheduler.pipeline().blocks());
+                let hash = self.hash_for_server(pos, &column);
                 if let Some(mut state) = lock_if_current()
+                    && state.server_agrees(pos, hash)
                     && let Some(column) = state.saving.pass_on_column(pos, column)
                 {
                     self.make_live(state, pos, column, Saved::default());
@@ -256,6 +259,8 @@ impl Work for World {
             let mut state = self.state.lock();
             state.running_builds -= 1;
             state.outbox.add_built(built);
+        } else if let Some((pos, air)) = state.next_to_restore() {
+            self.make_live(state, pos, air, Saved::default());
         } else if !state.discarded.is_empty() {
             let kept = state.discarded.len().saturating_sub(COLUMNS_FREED_PER_JOB);
             let discarded = state.discarded.split_off(kept);

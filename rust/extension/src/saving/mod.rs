@@ -4,6 +4,6 @@ mod saver;
 mod settings_hash;
 mod stream;
 
-pub use saver::{Saver, close_all_saves};
+pub use saver::{Saver, check_generator, close_all_saves};
 pub use settings_hash::hash_settings;
 pub use stream::VoxelStreamSQLite;

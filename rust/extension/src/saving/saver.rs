@@ -71,9 +71,7 @@ impl Saver {
         blocks: &BlockTable,
     ) {
         if self.file.is_some() {
-            // A map's corner tells nothing about it, and would cost requests.
-            let uses_probes = generator.bind().map().is_none();
-            world.check_generator(hash_settings(generator, blocks), uses_probes);
+            check_generator(world, generator, blocks);
         }
     }
 
@@ -84,6 +82,7 @@ impl Saver {
         let cause = match &self.mistake {
             Some(mistake) => mistake.clone(),
             None if Engine::singleton().is_editor_hint() => "the editor never writes to a save".into(),
+            None if world.is_replica() => "a client's world is the server's to save".into(),
             None => "the terrain has no stream".into(),
         };
         self.refuse(&cause);
@@ -139,6 +138,12 @@ impl Saver {
             }
         }
     }
+}
+
+pub fn check_generator(world: &World, generator: &Gd<VoxelGeneratorMultipass>, blocks: &BlockTable) {
+    // A map's corner tells nothing about it, and would cost requests.
+    let uses_probes = generator.bind().map().is_none();
+    world.check_generator(hash_settings(generator, blocks), uses_probes);
 }
 
 fn code_of(error: &StoreError) -> Error {

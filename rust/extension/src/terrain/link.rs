@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use strata_world::World;
 use strata_worldgen::Workers;
 
-use super::Placement;
 use super::node::VoxelTerrain;
+use super::{Placement, Role};
 use crate::errors::Fallible;
 use crate::threads::is_main_thread;
 
@@ -21,6 +21,7 @@ pub struct TerrainLink {
     pub(super) world: Arc<World>,
     pub(super) terrain: InstanceId,
     pub(super) placement: Mutex<Placement>,
+    pub(super) role: Mutex<Role>,
     /// Set while the world is behind the terrain's settings, and for good once the terrain is freed.
     /// Many settings often change at once, so they are applied only when the world is next used.
     pub(super) is_stale: AtomicBool,
@@ -36,6 +37,16 @@ impl TerrainLink {
             placement.follow(&node);
         }
         *placement
+    }
+
+    pub fn role(&self) -> Role {
+        *self.role.lock()
+    }
+
+    pub fn set_role(&self, role: Role) {
+        if std::mem::replace(&mut *self.role.lock(), role).is_client() != role.is_client() {
+            self.is_stale.store(true, Relaxed);
+        }
     }
 
     pub fn terrain(&self) -> Fallible<Gd<VoxelTerrain>> {

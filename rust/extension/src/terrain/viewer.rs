@@ -2,9 +2,10 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Camera3D, INode3D};
 use godot::prelude::*;
 use strata_horizon::MAX_HORIZON_DISTANCE;
+use strata_net::PeerId;
 use strata_world::{MAX_DISTANCE, Viewer};
 
-use super::Placement;
+use super::{Placement, Role};
 use crate::errors::{Report, in_range};
 
 const GROUP: &str = "_strata_viewers";
@@ -35,6 +36,11 @@ pub struct VoxelViewer {
     #[export]
     #[init(val = true)]
     requires_collisions: bool,
+    /// On a server, that peer is sent the world around this viewer. At -1 it belongs to whichever machine it is on.
+    #[export]
+    #[var(set)]
+    #[init(val = -1)]
+    network_peer_id: i64,
     base: Base<Node3D>,
 }
 
@@ -69,6 +75,12 @@ impl VoxelViewer {
     }
 
     #[func]
+    fn set_network_peer_id(&mut self, id: i64) {
+        self.network_peer_id =
+            self.checked("network_peer_id", id, -1, PeerId::MAX).unwrap_or(self.network_peer_id);
+    }
+
+    #[func]
     fn set_collision_distance(&mut self, voxels: i64) {
         self.collision_distance =
             self.checked("collision_distance", voxels, -1, MAX_DISTANCE).unwrap_or(self.collision_distance);
@@ -76,6 +88,24 @@ impl VoxelViewer {
 }
 
 impl VoxelViewer {
+    fn peer(&self) -> PeerId {
+        self.network_peer_id as PeerId
+    }
+
+    fn viewer(&self, placement: &Placement) -> Option<Viewer> {
+        let collision_distance = match self.collision_distance {
+            _ if !self.requires_collisions => 0,
+            -1 => self.view_distance,
+            own => own,
+        };
+        Some(Viewer {
+            eye: placement.voxel_at(self.base().get_global_position()).ok()?,
+            view_distance: self.view_distance as i32,
+            collision_distance: collision_distance as i32,
+            draws: self.requires_visuals,
+        })
+    }
+
     fn checked(&mut self, name: &str, voxels: i64, low: i32, high: i32) -> Option<i64> {
         self.base_mut().call_deferred("update_configuration_warnings", &[]);
         in_range(name, voxels, low.into(), high.into()).report("VoxelViewer")
@@ -99,34 +129,38 @@ pub fn eyes_of(terrain: &Node3D) -> Vec<Gd<Node3D>> {
     camera.map(Gd::upcast).into_iter().chain(viewer_nodes(terrain).into_iter().map(Gd::upcast)).collect()
 }
 
-/// The viewers in the terrain's world, or else its current camera, each with its horizon distance. One at no finite
-/// position is passed over.
-pub fn viewers_of(terrain: &Node3D, placement: &Placement, collisions: bool) -> Vec<(Viewer, i32)> {
-    let viewer_at = |node: &Node3D, view_distance: i64, collision_distance: i64, draws| {
-        let eye = placement.voxel_at(node.get_global_position()).ok()?;
-        Some(Viewer {
-            eye,
-            view_distance: view_distance as i32,
-            collision_distance: if collisions { collision_distance as i32 } else { 0 },
-            draws,
-        })
-    };
+/// The viewers in the terrain's world, and its current camera if none is this machine's, each with its horizon distance.
+/// One at no finite position is passed over.
+pub fn viewers_of(
+    terrain: &Node3D,
+    placement: &Placement,
+    collisions: bool,
+    role: Role,
+) -> Vec<(Viewer, i32)> {
     let nodes = viewer_nodes(terrain);
-    if nodes.is_empty() {
-        let camera = current_camera(terrain);
-        let viewer =
-            camera.and_then(|camera| viewer_at(&camera, DEFAULT_VIEW_DISTANCE, DEFAULT_VIEW_DISTANCE, true));
-        return Vec::from_iter(viewer.zip(Some(DEFAULT_HORIZON_DISTANCE as i32)));
-    }
-    let viewer = |node: &Gd<VoxelViewer>| {
-        let viewer = node.bind();
-        let collision_distance = match viewer.collision_distance {
-            _ if !viewer.requires_collisions => 0,
-            -1 => viewer.view_distance,
-            own => own,
-        };
-        viewer_at(node, viewer.view_distance, collision_distance, viewer.requires_visuals)
-            .zip(Some(viewer.horizon_distance as i32))
+    let has_own = nodes.iter().any(|node| !role.is_remote(node.bind().peer()));
+    let of_camera = current_camera(terrain).filter(|_| !has_own).and_then(|camera| {
+        let (eye, distance) =
+            (placement.voxel_at(camera.get_global_position()).ok()?, DEFAULT_VIEW_DISTANCE as i32);
+        let viewer = Viewer { eye, view_distance: distance, collision_distance: distance, draws: true };
+        role.adapt(viewer, -1).zip(Some(DEFAULT_HORIZON_DISTANCE as i32))
+    });
+    let of_node = |node: &Gd<VoxelViewer>| {
+        let node = node.bind();
+        role.adapt(node.viewer(placement)?, node.peer()).zip(Some(node.horizon_distance as i32))
     };
-    nodes.iter().filter_map(viewer).collect()
+    let mut viewers: Vec<_> = of_camera.into_iter().chain(nodes.iter().filter_map(of_node)).collect();
+    if !collisions {
+        viewers.iter_mut().for_each(|(viewer, _)| viewer.collision_distance = 0);
+    }
+    viewers
+}
+
+/// On a server, what each client is to be sent.
+pub fn remote_viewers_of(terrain: &Node3D, placement: &Placement, role: Role) -> Vec<(PeerId, Viewer)> {
+    let of_node = |node: &Gd<VoxelViewer>| {
+        let node = Some(node.bind()).filter(|node| role.is_remote(node.peer()))?;
+        Some((node.peer(), Viewer { collision_distance: 0, ..node.viewer(placement)?.remote() }))
+    };
+    viewer_nodes(terrain).iter().filter_map(of_node).collect()
 }

@@ -17,6 +17,7 @@ mod target;
 mod voxel_tool;
 
 pub use buffer::VoxelBuffer;
+pub use metadata::decode as decode_metadata;
 pub use pass_call::PassShared;
 pub use pasting::Source;
 pub use voxel_tool::VoxelTool;

@@ -71,6 +71,11 @@ impl Far {
         *self = Self { epoch: self.epoch + 1, cache: self.cache.take(), ..Self::default() };
     }
 
+    /// Until the next reset.
+    pub fn switch_off(&mut self) {
+        self.has_failed = true;
+    }
+
     pub fn set_near(&mut self, pos: ColumnPos, rim: Option<Rim>) {
         self.near_changes.push((pos, rim));
     }

@@ -4,7 +4,6 @@
 //! column is read. The main thread only sets the recent edits aside, between two edits and in constant time.
 
 mod disk;
-mod fingerprint;
 mod keeper;
 
 use std::collections::VecDeque;
@@ -17,7 +16,6 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 use strata_store::{FingerprintPart, StoreError};
 use strata_voxel::{ColumnPos, SharedColumn};
-use strata_worldgen::{Pipeline, Scheduler};
 
 pub(crate) use self::disk::Disk;
 use self::keeper::Keeper;
@@ -78,8 +76,7 @@ struct Session {
     /// To be loaded. Those without a generated column have their terrain in the file.
     arrivals: VecDeque<(ColumnPos, Option<SharedColumn>)>,
 
-    /// Generates the columns of the fingerprint, and counts those left.
-    probe: Option<(Arc<Scheduler>, usize)>,
+    /// To be compared with the file's.
     fingerprint: Vec<FingerprintPart>,
 }
 
@@ -100,17 +97,18 @@ impl Saving {
         None
     }
 
-    /// For when the world starts again with this generator.
-    pub fn reset(&mut self, pipeline: Option<&Pipeline>) {
+    pub fn pass_on_fingerprint(&mut self, part: FingerprintPart) {
+        let Some(session) = &mut self.session else { return };
+        session.fingerprint.push(part);
+        session.bell.notify_all();
+    }
+
+    /// For when the world starts again.
+    pub fn reset(&mut self) {
         let Some(session) = &mut self.session else { return };
         session.epoch += 1;
         session.wanted = None;
         session.arrivals.clear();
-        let is_stale =
-            |probe: &Scheduler| !pipeline.is_some_and(|pipeline| std::ptr::eq(pipeline, probe.pipeline()));
-        if let Some((probe, _)) = session.probe.take_if(|(probe, _)| is_stale(probe)) {
-            probe.cancel();
-        }
     }
 
     pub fn report(&mut self, error: &StoreError) {
@@ -160,6 +158,8 @@ impl World {
     /// taken go into this one. The world stays alive until [`Self::close_save`].
     pub fn open_save(self: &Arc<Self>, path: PathBuf) {
         self.close_save();
+        // What a server sent must never get into a file.
+        self.end_replica();
         let (disk, bell) = (Arc::new(Mutex::new(Disk::new(path))), Arc::<Condvar>::default());
         let keeper = Keeper::new(self.clone(), disk.clone(), bell.clone());
         let mut state = self.state.lock();
@@ -180,7 +180,6 @@ impl World {
             epoch: 0,
             wanted: None,
             arrivals: VecDeque::new(),
-            probe: None,
             fingerprint: Vec::new(),
         });
         self.reload(state);
@@ -196,7 +195,6 @@ impl World {
         // A panic there was reported when it happened.
         thread.map(JoinHandle::join);
         let mut state = self.state.lock();
-        state.saving.reset(None);
         let session = state.saving.session.take();
         state.edits.change_file();
         self.reload(state);
@@ -238,7 +236,7 @@ impl World {
         notices.drain(..).chain(answers.drain(..ready).map(|(_, answer)| answer)).collect()
     }
 
-    fn reload(&self, mut state: parking_lot::MutexGuard<State>) {
+    pub(crate) fn reload(&self, mut state: parking_lot::MutexGuard<State>) {
         let settings = state.settings.clone();
         state.reset(settings);
         self.unlock(state);

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod horizon;
+mod multiplayer;
 mod running;
 mod saving;
 mod shifting;
@@ -469,6 +470,7 @@ impl VoxelTerrain {
                 world,
                 terrain,
                 placement: self.placement().into(),
+                role: Default::default(),
                 is_stale: true.into(),
             })
         })

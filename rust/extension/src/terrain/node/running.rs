@@ -42,7 +42,7 @@ impl VoxelTerrain {
 
     fn reconfigure(&mut self) {
         let world = self.link().world.clone();
-        if self.saver.follow(self.stream.as_ref(), &world) {
+        if self.follow_stream_or_server(&world) {
             self.running_blocks = None;
         }
         let configuration = self.configuration();
@@ -114,7 +114,8 @@ impl VoxelTerrain {
     /// Passes on settings, viewers and areas as they are now.
     pub(super) fn tell_world(&mut self) -> Vec<Viewer> {
         self.apply_settings();
-        let viewers = viewers_of(&self.base(), &self.placement(), self.generate_collisions);
+        let viewers =
+            viewers_of(&self.base(), &self.placement(), self.generate_collisions, self.link().role());
         let sights = self.sights(&viewers);
         self.scene().far.look(sights);
         let viewers: Vec<_> = viewers.into_iter().map(|(viewer, _)| viewer).collect();
@@ -127,7 +128,8 @@ impl VoxelTerrain {
 
     /// What a child needs in order to stream along: the world, its viewers and the origin.
     pub fn outlook(&self) -> (Arc<World>, Vec<Viewer>, VoxelPos) {
-        let viewers = viewers_of(&self.base(), &self.placement(), self.generate_collisions);
+        let viewers =
+            viewers_of(&self.base(), &self.placement(), self.generate_collisions, self.link().role());
         let viewers = viewers.into_iter().map(|(viewer, _)| viewer).collect();
         (self.link().world.clone(), viewers, VoxelPos(ivec3(self.origin)))
     }

@@ -34,7 +34,7 @@ impl VoxelTerrain {
     pub(super) fn close_stream(&mut self) {
         let Some(link) = self.link.get() else { return };
         // A stream that was set since the last frame has yet to be opened.
-        if link.world.statistics().edited_columns > 0 {
+        if !link.world.is_replica() && link.world.statistics().edited_columns > 0 {
             self.saver.follow(self.stream.as_ref(), &link.world);
             self.saver.take_notices(&link.world);
         }
