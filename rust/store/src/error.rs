@@ -18,7 +18,7 @@ pub enum StoreError {
     Newer(i64),
     #[error("is not a Strata save")]
     Foreign,
-    #[error("is not a Strata save, but one of Voxel Tools")]
+    #[error("is not a Strata save, but one of Voxel Tools, which VoxelToolsImporter converts")]
     VoxelTools,
     #[error("is damaged ({0})")]
     Damaged(String),

@@ -17,6 +17,7 @@ pub use codec::{Reader, Writer};
 pub use error::StoreError;
 pub use file::{SaveFile, SavedColumn};
 pub use fingerprint::{FingerprintPart, hash_bytes, hash_column};
+pub use log_lock::log_of;
 pub use opening::FORMAT_VERSION;
 pub use patch::{Name, Names, Patch, names_of};
 pub use record::{Batch, Record, UNKNOWN_BLOCK};

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use crate::StoreError;
 
-pub(crate) fn log_of(path: &Path) -> PathBuf {
+/// Where SQLite keeps the log of the save at `path`.
+pub fn log_of(path: &Path) -> PathBuf {
     let mut log = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string();
     log.push("-wal");
     log.into()

@@ -6,7 +6,8 @@ use strata_voxel::{
     UNWRITTEN,
 };
 
-use crate::{Name, Patch};
+use crate::patch::WIPED;
+use crate::{Name, Names, Patch};
 
 /// Marks a voxel that holds a block which the library lacks.
 pub const UNKNOWN_BLOCK: strata_voxel::BlockId = 1;
@@ -23,6 +24,19 @@ pub struct Record {
 }
 
 impl Record {
+    /// Gives the voxels that `layer` writes its blocks and no metadata but its own, whatever is generated there.
+    pub fn overwriting(layer: Layer, names: Names) -> Self {
+        let mut wiped = Layer::default();
+        for (y, section) in layer.sections() {
+            if !section.ids().contains(&UNWRITTEN) {
+                wiped.paint(*y, Stroke::Whole, WIPED);
+            } else if let Some(stroke) = Stroke::of(&section.mask_where(|id| id != UNWRITTEN)) {
+                wiped.paint(*y, stroke, WIPED);
+            }
+        }
+        Self { journal: vec![Patch { names, layer, wiped, over: Vec::new() }], ..Self::default() }
+    }
+
     /// The patch may not be of a journal.
     pub fn of_edits(edits: Patch) -> Self {
         Self { edits, ..Self::default() }

@@ -39,7 +39,7 @@ pub use flood::flood;
 pub use layer::{Layer, UNWRITTEN};
 pub use light::{LIGHT_REACH, Light, LightLevel, SkyHeights};
 pub use mask::{Cell, Mask, ROWS};
-pub use metadata::{Metadata, Spot, Spots};
+pub use metadata::{MAX_METADATA_BYTES, MAX_METADATA_DEPTH, Metadata, Spot, Spots};
 pub use neighbourhood::{Neighbourhood, Padded};
 pub use paste::Paste;
 pub use random_ticks::pick_at_random;

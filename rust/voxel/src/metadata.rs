@@ -9,6 +9,10 @@ use crate::{BlockId, BlockTable, Cell, ColumnPos, Section, Stroke, VoxelPos};
 
 pub type Metadata = Arc<[u8]>;
 
+pub const MAX_METADATA_BYTES: usize = 1 << 24;
+/// Of arrays and dictionaries within each other.
+pub const MAX_METADATA_DEPTH: usize = 64;
+
 /// A voxel within its column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spot {

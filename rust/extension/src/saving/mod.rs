@@ -1,5 +1,6 @@
 //! Save files, as scripts see them.
 
+mod importer;
 mod saver;
 mod settings_hash;
 mod stream;

@@ -2,7 +2,7 @@
 
 use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
-use strata_voxel::{Metadata, ReadVoxels, VoxelPos, WriteVoxels};
+use strata_voxel::{MAX_METADATA_BYTES, MAX_METADATA_DEPTH, Metadata, ReadVoxels, VoxelPos, WriteVoxels};
 
 use super::callback::Callback;
 use super::state::ToolState;
@@ -10,17 +10,14 @@ use super::target::with_voxels;
 use crate::convert::{Position, vector3i};
 use crate::errors::{Fallible, Report, in_range};
 
-const MAX_BYTES: usize = 1 << 24;
-const MAX_DEPTH: usize = 64;
-
 /// Null is no metadata.
 pub fn encode(value: &Variant) -> Fallible<Option<Metadata>> {
     if value.is_nil() {
         return Ok(None);
     }
-    check_plain(value, MAX_DEPTH, &mut (MAX_BYTES / 4))?;
+    check_plain(value, MAX_METADATA_DEPTH, &mut (MAX_METADATA_BYTES / 4))?;
     let bytes = var_to_bytes(value);
-    in_range("the size of metadata in bytes", bytes.len(), 1, MAX_BYTES)?;
+    in_range("the size of metadata in bytes", bytes.len(), 1, MAX_METADATA_BYTES)?;
     Ok(Some(bytes.as_slice().into()))
 }
 

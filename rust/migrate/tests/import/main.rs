@@ -1,0 +1,5 @@
+//! Imports of saves that the tests write themselves.
+
+mod failures;
+mod formats;
+mod support;
