@@ -2,9 +2,23 @@ extends "res://tests/support/map_case.gd"
 ## Maps from a server on loopback, all the way to the terrain and its save.
 
 const ChildGodot := preload("res://tests/support/child_godot.gd")
+const PlanTests := preload("res://tests/headless/test_plans.gd")
 
 const CACHE := "user://strata/tiles"
 const SOUTH_EAST := "15/16596/11270"
+const NORTH_WEST := "15/16595/11269"
+
+
+class FarAsker:
+	extends VoxelGeneratorMultipass
+
+	var ask: Callable
+
+	func _generate_pass(_tool: VoxelTool, _pass_index: int) -> void:
+		pass
+
+	func _sample_far(samples: VoxelFarSamples, _pass_index: int) -> void:
+		samples.set_ground(0, 9 if ask.call() == GLASS else 1, STONE)
 
 
 ## Ports come again, and with them the names in the cache.
@@ -85,15 +99,61 @@ func test_waiting_blocks_neither_the_game_nor_a_worker() -> void:
 	check_eq([await map.wait(), map.get_error()], [true, ""])
 
 
-func test_a_script_that_asks_about_a_late_tile_runs_again() -> void:
-	var map := map_of(add_server().template() + "#maxzoom=15")
+func test_a_second_outage_is_told_again() -> void:
+	var server := add_server()
+	var terrain := add_terrain(generator_of([map_of(server.template() + "#maxzoom=15")]))
+	var failures := record(terrain.generation_failed)
+	for corner: Vector3 in [Vector3(500, 0, 500), Vector3(-500, 0, -500)]:
+		server.fail({"/": 503})
+		expect_message("503")
+		var area := terrain.load_area(AABB(corner, Vector3.ONE))
+		await until_any(failures)
+		server.fail({})
+		await until(area.is_ready)
+		await settle(terrain)
+		check_eq(failures.size(), 1)
+		failures.clear()
+
+
+func test_scripts_that_ask_about_a_late_tile_run_again_without_an_error() -> void:
+	var server := add_server()
+	# Each has a map of its own, whose tile has not come.
+	var asker := func() -> Callable:
+		var map := map_of(server.template() + "#maxzoom=15")
+		return func() -> int: return GLASS if map.get_feature(MIDDLE).has("name") else SAND
+	var asks: Array = range(4).map(func(_index: int) -> Callable: return asker.call())
 	var mark := func(tool: VoxelTool) -> void:
-		var is_built := map.get_feature(MIDDLE).has("name")
-		tool.set_voxel(tool.get_main_area_min(), GLASS if is_built else SAND)
-	expect_message("get_feature needs a tile")
+		tool.set_voxel(tool.get_main_area_min(), asks[0].call())
 	var terrain := add_terrain(generator_of([mark]))
 	await keep_loaded(terrain)
 	check_eq(terrain.get_voxel_tool().get_voxel(Vector3i(0, -48, 0)), GLASS)
+
+	var stamp := func(tool: VoxelTool) -> void: tool.set_voxel(Vector3i(8, 0, 8), asks[1].call())
+	var step := func(plan: VoxelPlan) -> void:
+		if plan.get_plot_min().x == 0 and plan.get_plot_min().z == 0 and asks[2].call() == GLASS:
+			plan.add_stamp(Vector3i(8, 0, 8), Vector3i(8, 0, 8), stamp)
+	terrain = add_terrain(generator_of([plain(STONE, 5), PlanTests.planning(step)]))
+	await keep_loaded(terrain, AABB(Vector3(8, 0, 8), Vector3.ONE))
+	check_eq(terrain.get_voxel_tool().get_voxel(Vector3i(8, 0, 8)), GLASS)
+
+	var far := FarAsker.new()
+	far.ask = asks[3]
+	check_eq(add_terrain(far).sample_surface(Vector2i.ZERO, Vector2i.ONE, 64).get_pixel(0, 0).r, 9.0)
+
+
+func test_the_horizon_reads_low_zooms_from_high_up_and_the_highest_on_approach() -> void:
+	var server := add_server()
+	var terrain := add_terrain(map_of(server.template() + "#maxzoom=15").create_generator())
+	var viewer := add_viewer(Vector3(260, 6000, 260))
+	viewer.horizon_distance = 512
+	await settle(terrain)
+	check(terrain.is_horizon_covered())
+	check_eq([server.count("/10/") > 0, server.count(NORTH_WEST)], [true, 0])
+	var coarse_quads := statistic(terrain, "horizon_quads")
+	viewer.position.y = 20
+	await settle(terrain)
+	check_eq(server.count(NORTH_WEST), 1)
+	check(statistic(terrain, "horizon_quads") > coarse_quads)
 
 
 func test_a_game_quits_while_a_server_is_silent() -> void:

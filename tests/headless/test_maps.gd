@@ -17,6 +17,35 @@ func test_a_source_and_a_place_make_a_world() -> void:
 	check_eq(spot.get_position(), Vector3(ROAD) + Vector3(0.5, 1, 0.5))
 
 
+func test_trees_are_vegetation() -> void:
+	var terrain := add_terrain(town_map().create_generator())
+	var wood := Vector3i(-690, 0, 610)
+	await keep_loaded(terrain, AABB(wood, Vector3.ONE * 40))
+	var blocks := {}
+	for index in 40 * 40:
+		for y: int in [1, 9]:
+			var voxel := MIDDLE + wood + Vector3i(index % 40, y, floori(index / 40.0))
+			blocks[terrain.get_voxel_tool().get_voxel(voxel)] = voxel
+	blocks.erase(AIR)
+	check(blocks.size() >= 2, "trunks and leaves")
+	for voxel: Vector3i in blocks.values():
+		check("vegetation" in tags_at(terrain, voxel))
+
+
+func test_a_place_that_is_set_late_moves_the_terrain_once() -> void:
+	var town := town_map()
+	var map := VoxelPassMap.new()
+	map.tile_source = town.tile_source
+	var terrain := add_terrain(generator_of([map]))
+	map.latitude = town.latitude
+	map.longitude = town.longitude
+	await frames(2)
+	check_eq(terrain.origin, MIDDLE)
+	terrain.origin = Vector3i.ZERO
+	await frames(2)
+	check_eq(terrain.origin, Vector3i.ZERO)
+
+
 func test_places_and_voxels_convert_exactly() -> void:
 	var side := MapTiles.WORLD
 	check_eq(VoxelPassMap.geo_to_voxel(0, 0), Vector2i.ONE * (side >> 1))
@@ -88,6 +117,7 @@ func test_edits_are_saved_wherever_the_next_run_starts() -> void:
 	terrain.free()
 
 	map.latitude = 10
+	expect_message("the tiles show nothing at latitude 10.0000")
 	terrain = open(map.create_generator())
 	var mismatches := record(terrain.generator_mismatch)
 	terrain.origin = MIDDLE
@@ -158,6 +188,27 @@ func test_columns_fit_the_place_or_say_that_they_do_not() -> void:
 	terrain.free()
 	expect_message("cut off")
 	await loaded(add_terrain(generator_of([map])), TOWN_BOX)
+
+
+func test_columns_grow_before_a_save_could_keep_what_they_cut_off() -> void:
+	var map := town_map()
+	for metres: int in [2000, 5000]:
+		var alps := path_of("alps%d" % metres)
+		var tiles := MapTiles.plateau(metres)
+		map.elevation_source = MapTiles.write(alps, {tiles.keys()[0]: "cut".to_utf8_buffer()})
+		var generator := map.create_generator()
+		check("cut short" in map.get_error(), map.get_error())
+		MapTiles.write(alps, tiles)
+		await get_tree().create_timer(0.3).timeout
+		var terrain := add_terrain(generator)
+		var loads := record(terrain.column_loaded)
+		var unloads := record(terrain.column_unloaded)
+		await keep_loaded(terrain, AABB(FIELD, Vector3.ONE))
+		await until_any(loads)
+		check_eq(unloads, [], "no column came that was cut off")
+		var expected := metres / map.get_voxel_size(map.latitude)
+		check_near(ground_at(terrain, MIDDLE + FIELD), expected, 1.0)
+		terrain.free()
 
 
 func test_the_horizon_shows_the_town() -> void:

@@ -13,6 +13,7 @@ const TOWN := [
 	["building", Geometry.POLYGON, Rect2i(-10, -10, 20, 20), {"height": 16, "name": "Town hall"}],
 	["road", Geometry.LINE, Rect2i(-200, 30, 400, 0), {"class": "primary", "name": "High Street"}],
 	["water", Geometry.POLYGON, Rect2i(20, -44, 24, 24), {"class": "lake"}],
+	["landuse", Geometry.POLYGON, Rect2i(-700, 600, 64, 64), {"class": "wood"}],
 ]
 
 

@@ -50,6 +50,9 @@ impl MapPass {
     fn sample(&self, area: &mut FarArea, index: usize, patch: &Patch, cell: usize) {
         let (ground, deck, ys) = (patch.ground.get(cell), patch.decks.get(cell), area.ys.clone());
         let clipped = |y: i16| i32::from(y).clamp(ys.start, ys.end);
+        if i32::from(ground.top) > ys.end {
+            self.warn_of_cut(ys.start..ground.top.into(), ys.clone(), patch.window.spot(cell), true);
+        }
         area.raise_ground(index, clipped(ground.top), ground.surface);
         area.flood(index, ground.water.into(), self.style.block(Role::Water));
         if let (leaves @ 1.., top) = patch.crowns.get(cell) {

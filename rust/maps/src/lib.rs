@@ -18,6 +18,7 @@ mod style;
 
 pub use atlas::{Answer, Atlas};
 pub use features::{MAX_FEATURES, MAX_VERTICES};
+pub use fit::Fit;
 pub use pass::MapPass;
 pub use query::Feature;
 pub use style::StyleSettings;

@@ -11,7 +11,8 @@ use strata_voxel::{BlockTable, ColumnPos, EDGE};
 use strata_worldgen::{Canvas, FarSampler, OnceCache, Pass, PassError};
 
 use crate::atlas::{Answer, Atlas, remembered};
-use crate::grid::{WORLD_SIZE, voxel_to_geo, wrapped};
+use crate::fit::Fit;
+use crate::grid::{voxel_to_geo, wrapped};
 use crate::patch::Patch;
 use crate::raster::Window;
 use crate::style::{Style, StyleSettings};
@@ -21,8 +22,6 @@ const NEAR_SIDE: i32 = 128;
 pub(crate) const FAR_SIDE: i32 = 32;
 const NEAR_CACHE_BYTES: usize = 64 << 20;
 const FAR_CACHE_BYTES: usize = 8 << 20;
-/// Saves tell generators apart by columns at the map's corner, which no one has asked to fit.
-const MAP_RIM: i32 = 2 * EDGE;
 
 type Patches = OnceCache<(IVec2, i32), Answer<Arc<Patch>>>;
 
@@ -33,11 +32,13 @@ pub struct MapPass {
     near: Patches,
     far: Patches,
     warn: Box<dyn Fn(&str) + Send + Sync>,
-    has_warned: AtomicBool,
+    fit: Fit,
+    /// Of the columns, and of the horizon.
+    has_warned: [AtomicBool; 2],
 }
 
 impl MapPass {
-    /// `warn` is called at most once, on a worker, if the columns cut off part of the map.
+    /// `warn` is called on a worker if the columns cut off part of the map: once for themselves, and once for the horizon.
     pub fn new(
         atlas: Arc<Atlas>,
         style: &StyleSettings,
@@ -47,7 +48,12 @@ impl MapPass {
     ) -> Result<Self, SettingError> {
         let (near, far) = (OnceCache::new(NEAR_CACHE_BYTES), OnceCache::new(FAR_CACHE_BYTES));
         let (style, warn) = (Style::new(style, blocks)?, Box::new(warn));
-        Ok(Self { atlas, style, seed, near, far, warn, has_warned: false.into() })
+        Ok(Self { atlas, style, seed, near, far, warn, fit: Fit::ByHand, has_warned: Default::default() })
+    }
+
+    /// Columns that were not set by hand are asked to grow, since a save would keep what they cut off.
+    pub fn with_fit(self, fit: Fit) -> Self {
+        Self { fit, ..self }
     }
 
     /// The one that holds a spot whose x is wrapped. `step` is a power of two.
@@ -58,13 +64,15 @@ impl MapPass {
         remembered(cache, (window.corner, step), waker, make, |patch| patch.bytes())
     }
 
-    fn check_fit(&self, needed: Range<i32>, ys: Range<i32>, corner: IVec2) {
-        let fits = ys.start <= needed.start && needed.end <= ys.end;
-        if !fits && (MAP_RIM..WORLD_SIZE).contains(&corner.y) && !self.has_warned.swap(true, Relaxed) {
-            let [latitude, longitude] = voxel_to_geo(corner.into());
+    #[cold]
+    pub(crate) fn warn_of_cut(&self, needed: Range<i32>, ys: Range<i32>, spot: IVec2, is_far: bool) {
+        if !self.has_warned[usize::from(is_far)].swap(true, Relaxed) {
+            let [latitude, longitude] = voxel_to_geo(spot.into());
+            let subject = if is_far { "horizon" } else { "map" };
             (self.warn)(&format!(
-                "the map reaches from y = {} to {} at {latitude:.4}, {longitude:.4}, but the columns only from {} to \
-                 {}, so it is cut off. Set column_base_y_blocks and column_height_blocks, or use create_generator",
+                "the {subject} reaches from y = {} to {} at {latitude:.4}, {longitude:.4}, but the columns only from \
+                 {} to {}, so it is cut off. Set column_base_y_blocks and column_height_blocks, or use fit_columns \
+                 there",
                 needed.start, needed.end, ys.start, ys.end
             ));
         }
@@ -86,7 +94,13 @@ impl Pass for MapPass {
             return Err(PassError::Retry("its tiles left the cache before they were used".into()));
         };
         let needed = crate::column::fill(canvas, &*patch?, &self.style, corner);
-        self.check_fit(needed, area.min.y..area.max.y, corner);
+        if needed.start < area.min.y || needed.end > area.max.y {
+            let given = area.section_heights();
+            if let Some(wanted) = self.fit.grown(&given, &needed, corner.y) {
+                return Err(PassError::Outgrown { given, wanted });
+            }
+            self.warn_of_cut(needed, area.min.y..area.max.y, corner, false);
+        }
         Ok(())
     }
 

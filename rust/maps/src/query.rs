@@ -30,28 +30,36 @@ impl Atlas {
     /// The topmost feature, seen from above.
     pub fn poll_feature_at(
         &self,
-        [x, z]: [i32; 2],
+        spot: [i32; 2],
         style: &StyleSettings,
         waker: &Waker,
     ) -> Answer<Option<Feature>> {
+        let (sheets, spot) = ready!(self.poll_sheets_at(spot, waker))?;
+        let feature = |sheet: &Sheet| feature_at(sheet, sheet.local(spot.as_dvec2() + 0.5), style);
+        Poll::Ready(Ok(sheets.first().and_then(feature)))
+    }
+
+    /// Whether the tile at a spot is absent, or has nothing that is drawn.
+    pub fn poll_is_blank(&self, spot: [i32; 2], waker: &Waker) -> Answer<bool> {
+        let is_blank = |Sheet { tile, .. }: &Sheet| tile.shapes.is_empty() && tile.contours.is_empty();
+        self.poll_sheets_at(spot, waker).map_ok(|(sheets, _)| sheets.iter().all(is_blank))
+    }
+
+    /// Also gives the spot on the map.
+    fn poll_sheets_at(&self, [x, z]: [i32; 2], waker: &Waker) -> Answer<(Vec<Sheet>, IVec2)> {
         let spot = IVec2::new(wrapped(x), z.clamp(-1, WORLD_SIZE));
-        let sheets = ready!(
-            ready!(Reader::poll_new(self, spot, 1, waker))?
-                .survey(Window { corner: spot, step: 1, side: 1 }, 0)
-        )?;
-        Poll::Ready(Ok(sheets
-            .first()
-            .and_then(|sheet| feature_at(sheet, sheet.local(spot.as_dvec2() + 0.5), style))))
+        let mut reader = ready!(Reader::poll_new(self, spot, 1, waker))?;
+        reader.survey(Window { corner: spot, step: 1, side: 1 }, 0).map_ok(|sheets| (sheets, spot))
     }
 }
 
 fn feature_at(sheet: &Sheet, point: Vec2, style: &StyleSettings) -> Option<Feature> {
     let tile = &*sheet.tile;
     let distance =
-        |shape: &Shape, reach: f32| nearest_on(tile, shape, point, reach).map(|at| at.distance(point));
+        |shape: &Shape, reach: f32| tile.nearest_on(shape, point, reach).map(|at| at.distance(point));
     let rank = |shape: &Shape| match shape.kind {
         Kind::Building(storeys) if tile.encloses(shape, point) => {
-            Some((5, storeys.top.unwrap_or(0.0), "building"))
+            Some((5 + u8::from(storeys.is_part), storeys.top.unwrap_or(0.0), "building"))
         }
         Kind::Tree if shape.low.distance(point) < TREE_RADIUS => Some((4, 0.0, "tree")),
         Kind::Way(way) if way.level != Level::Tunnel => {
@@ -80,7 +88,7 @@ fn feature_at(sheet: &Sheet, point: Vec2, style: &StyleSettings) -> Option<Featu
 /// Most schemas keep names in layers of their own: lines along streets, and points within areas.
 fn label_of<'a>(tile: &'a Tile, shape: &Shape, point: Vec2) -> Option<&'a Shape> {
     let on_line = matches!(shape.kind, Kind::Way(_) | Kind::Stream { .. })
-        .then(|| nearest_on(tile, shape, point, f32::INFINITY))
+        .then(|| tile.nearest_on(shape, point, f32::INFINITY))
         .flatten();
     let is_in_building = |label: &Shape| {
         tile.shapes
@@ -88,7 +96,7 @@ fn label_of<'a>(tile: &'a Tile, shape: &Shape, point: Vec2) -> Option<&'a Shape>
             .any(|other| matches!(other.kind, Kind::Building(_)) && tile.encloses(other, label.low))
     };
     let distance = |label: &Shape| match (label.kind, shape.kind, on_line) {
-        (Kind::StreetName, _, Some(at)) => Some(nearest_on(tile, label, at, LABEL_REACH)?.distance(at)),
+        (Kind::StreetName, _, Some(at)) => Some(tile.nearest_on(label, at, LABEL_REACH)?.distance(at)),
         // A park takes its name from a point of its own class, and not from a kiosk in it.
         (Kind::PlaceName, Kind::Cover { .. }, _) if tile.class(label) != tile.class(shape) => None,
         (Kind::PlaceName, kind, None) if tile.encloses(shape, label.low) => {
@@ -98,17 +106,4 @@ fn label_of<'a>(tile: &'a Tile, shape: &Shape, point: Vec2) -> Option<&'a Shape>
     };
     let labels = tile.labels.iter().filter_map(|label| Some((distance(label)?, label)));
     labels.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, label)| label)
-}
-
-fn nearest_on(tile: &Tile, line: &Shape, point: Vec2, reach: f32) -> Option<Vec2> {
-    let nearest = |[from, to]: [Vec2; 2]| {
-        from.lerp(
-            to,
-            ((point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON)).clamp(0.0, 1.0),
-        )
-    };
-    let points = line.is_near(point, reach).then(|| tile.edges(line).map(nearest))?;
-    points
-        .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
-        .filter(|at| at.distance(point) < reach)
 }

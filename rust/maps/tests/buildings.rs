@@ -1,6 +1,8 @@
 mod support;
 
 use strata_maps::grid::WORLD_SIZE;
+use strata_maps::{Fit, StyleSettings};
+use strata_worldgen::PassError;
 use support::*;
 
 const TALL: Tags = &[("render_height", "22")];
@@ -104,14 +106,59 @@ fn a_building_on_a_slope_is_level_across_tiles() {
 fn columns_that_are_too_low_are_reported_once_and_can_be_fitted() {
     let world = World::on_hills(&[], |x, _| 800.0 + 0.05 * x);
     assert_eq!([world.height(0, 0), world.height(300, 0)], [704; 2]);
-    let warnings = world.warnings.lock().unwrap();
+    let warnings = std::mem::take(&mut *world.warnings.lock().unwrap());
     assert!(
         matches!(&warnings[..], [only] if only.contains("from -64 to 704") && only.contains("48.87")),
         "{warnings:?}"
     );
+    world.far(&[[0, 0], [300, 0]], 8);
+    let warnings = world.warnings.lock().unwrap();
+    assert!(matches!(&warnings[..], [only] if only.contains("the horizon reaches")), "{warnings:?}");
     let sections = world.atlas.sections_around(PARIS).unwrap();
     assert!(sections.start == -4 && (110..150).contains(&sections.end), "{sections:?}");
     let summit = World::on_hills(&[], |_, _| 9000.0);
     let sections = summit.atlas.sections_around(PARIS);
     assert!(sections.clone().is_ok_and(|it| it.len() == 256 && it.contains(&(9000 / 16))), "{sections:?}");
+}
+
+#[test]
+fn fitted_columns_ask_to_grow_and_only_guessed_ones_to_move() {
+    let wanted = |fit, ground: f32| {
+        let (tiles, elevation) =
+            (Tiling::default().write(&[]), Tiling::default().write_elevation(|_, _| ground));
+        let world = World::with(tiles.path(), Some(elevation.path()), PARIS, &StyleSettings::default(), fit);
+        match world.try_column(0, 0) {
+            Err(PassError::Outgrown { wanted, .. }) => Some(wanted),
+            other => other.map(|_| None).unwrap(),
+        }
+    };
+    assert_eq!([wanted(Fit::Guessed, 100.0), wanted(Fit::Measured, 9000.0)], [None, None]);
+    assert_eq!(wanted(Fit::Measured, 2000.0), Some(-4..192));
+    assert_eq!(wanted(Fit::Measured, 3900.0), Some(-4..252));
+    assert_eq!(wanted(Fit::Guessed, 9000.0), Some(430..686));
+}
+
+#[test]
+fn parts_take_the_place_of_their_outline() {
+    let world = World::of(&[
+        rectangle("buildings", [0, 0, 90, 40], &[("kind", "building"), ("height", "60")]),
+        rectangle("buildings", [0, 0, 60, 40], &[("kind", "building_part"), ("height", "22")]),
+    ]);
+    assert_eq!([world.height(30, 20), world.height(75, 20)], [TALL_TOP, 76]);
+}
+
+#[test]
+fn a_default_height_replaces_the_stand_ins_of_openmaptiles() {
+    let heights: [Tags; 4] =
+        [&[("render_height", "5")], &[("render_height", "3.66")], &[("height", "5")], TALL];
+    let map: Vec<_> = (0..)
+        .zip(heights)
+        .map(|(at, tags)| rectangle("building", [80 * at, 0, 80 * at + 70, 70], tags))
+        .collect();
+    let tiles = Tiling::default().write(&map);
+    for (default_height, expected) in [(0.0, [6, 5, 6, TALL_TOP]), (11.0, [14, 14, 6, TALL_TOP])] {
+        let style = StyleSettings { default_height, ..StyleSettings::default() };
+        let world = World::with(tiles.path(), None, PARIS, &style, Fit::ByHand);
+        assert_eq!([0, 1, 2, 3].map(|at| world.height(80 * at + 35, 35)), expected);
+    }
 }

@@ -74,6 +74,28 @@ fn a_damaged_tile_is_not_taken_for_empty_and_is_read_again() {
 }
 
 #[test]
+fn a_bad_picture_or_a_huge_tile_fails_only_its_own_columns_until_it_is_mended() {
+    let (tiles, elevation) = (Tiling::default().write(&[]), Tiling::default().write_elevation(|_, _| 100.0));
+    let picture = tile_path(&elevation, 13, PARIS).with_extension("png");
+    let mut garbled = std::fs::read(&picture).unwrap();
+    garbled[20..60].fill(7);
+    let huge = [&b"\x1f\x8b"[..], &vec![0; 17 << 20]].concat();
+    for (path, bad, words) in
+        [(picture, garbled, "damaged"), (tile_path(&tiles, 15, PARIS).with_extension("pbf"), huge, "16 MiB")]
+    {
+        let good = std::fs::read(&path).unwrap();
+        write(path.clone(), &bad);
+        let world = World::open(tiles.path(), Some(elevation.path()), PARIS);
+        let failure = world.try_column(500, 500).err();
+        assert!(matches!(&failure, Some(PassError::Retry(cause)) if cause.contains(words)), "{failure:?}");
+        assert_eq!(world.height(-500, 500), 100);
+        write(path, &good);
+        std::thread::sleep(Duration::from_millis(250));
+        assert_eq!(world.height(500, 500), 100);
+    }
+}
+
+#[test]
 fn no_geometry_or_attribute_breaks_generation() {
     const KINDS: &[(&str, MvtGeomType, Tags)] = &[
         ("building", MvtGeomType::Polygon, &[]),

@@ -6,6 +6,7 @@ use std::task::{Poll, Waker};
 use strata_maps::StyleSettings;
 use strata_maps::grid::*;
 use support::*;
+use tempfile::TempDir;
 
 const PRIMARY: Tags = &[("class", "primary")];
 
@@ -100,7 +101,9 @@ fn covers_and_single_trees_get_their_blocks() {
     map.push(rectangle("water", [0, 40, 20, 50], &[("kind", "swimming_pool")]));
     map.push(point("pois", [60, 60], &[("kind", "tree")]));
     map.push(line("roads", [0, 90], [100, 90], &[("kind", "rail")]));
+    map.push(rectangle("water_polygons", [100, 40, 120, 60], &[("kind", "glacier")]));
     let world = World::of(&map);
+    assert_eq!(world.top(110, 50), "snow");
     (0..).zip(plots).for_each(|(index, (_, block))| assert_eq!(world.top(20 * index + 10, 10), block));
     assert_eq!(
         [world.top(60, 10), world.top(10, 45), world.block(60, 2, 60)],
@@ -169,6 +172,44 @@ fn on_hills_lakes_are_flat_roads_are_level_across_and_no_water_leaks() {
         assert_eq!(world.height(x, -76), world.height(x, -64), "at {x}");
     }
     assert!(world.height(150, -72) - world.height(-150, -72) > 40);
+}
+
+#[test]
+fn a_lake_of_many_tiles_has_one_level_or_at_least_no_weir() {
+    const LAKE: Tags = &[("class", "lake")];
+    let (tiles, elevation) = (TempDir::new().unwrap(), Tiling::default().write_elevation(|_, _| 680.0));
+    let flat = std::fs::read(tile_path(&elevation, 13, PARIS).with_extension("png")).unwrap();
+    write(tile_path(&elevation, 6, PARIS).with_extension("png"), &flat);
+    for index in 0..20 {
+        let piece = rectangle("water", [100, 100 - index * TILE, 900, (20 - index) * TILE - 100], LAKE);
+        write_tile(&tiles, 15, [PARIS[0], PARIS[1] + index * TILE], &[piece]);
+    }
+    let count_levels = || {
+        let world = World::open(tiles.path(), Some(elevation.path()), PARIS);
+        let borders = (1..20).flat_map(|index| [index * TILE - 1, index * TILE]);
+        let surfaces: Vec<_> = borders.map(|z| world.surface(500, z)).collect();
+        assert!(surfaces.iter().all(|it| it.water > it.ground && (it.water - 680).abs() < 3), "{surfaces:?}");
+        surfaces.iter().map(|it| it.water).collect::<BTreeSet<_>>().len()
+    };
+    assert!(count_levels() > 1, "voxels grow towards the equator");
+    write_tile(&tiles, 9, PARIS, &[rectangle("water", [322, 98, 334, 414], LAKE)]);
+    assert_eq!(count_levels(), 1);
+}
+
+#[test]
+fn a_tile_without_contour_lines_lies_as_high_as_those_around_it() {
+    let contour = |x: i32, metres: i32| line("contour", [x, -1100], [x, 1100], &[]).with("height", metres);
+    let tiles = Tiling::default().write(&[contour(-900, 200), contour(-300, 210)]);
+    write_tile(&tiles, 12, PARIS, &[contour(400, 210)]);
+    write(tiles.path().join("metadata.json"), br#"{"json": "{\"vector_layers\": [{\"id\": \"contour\"}]}"}"#);
+    let world = World::open(tiles.path(), None, PARIS);
+    for x in [-200, -1, 0, 500, 1023, 1024] {
+        assert!(
+            (world.height(x, 500) as f32 - 210.0 / VOXEL_METRES).abs() < 2.0,
+            "{} at {x}",
+            world.height(x, 500)
+        );
+    }
 }
 
 #[test]

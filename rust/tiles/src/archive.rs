@@ -100,15 +100,7 @@ impl Edition {
             Err(PmtError::InvalidMetadata | PmtError::InvalidMetadataUtf8Encoding(_)) => String::new(),
             other => other?,
         };
-        let info = Info {
-            bounds: Some([
-                header.min_longitude,
-                header.min_latitude,
-                header.max_longitude,
-                header.max_latitude,
-            ]),
-            ..Info::from_metadata(&serde_json::from_str(&metadata).unwrap_or_default())
-        };
+        let info = Info::from_metadata(&serde_json::from_str(&metadata).unwrap_or_default());
         let info = info.with_zooms([header.min_zoom, header.max_zoom]).unwrap_or_default();
         Ok(Arc::new(Self { reader, info: Arc::new(info), version }))
     }

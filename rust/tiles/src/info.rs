@@ -12,8 +12,8 @@ pub struct Info {
     /// The source states no zooms, and may have higher ones elsewhere. Do not keep such an `Info`:
     /// see [`Source::poll_info_near`](crate::Source::poll_info_near).
     pub is_guess: bool,
-    /// West, south, east and north in degrees. Only a hint: sources have tiles beyond their bounds.
-    pub bounds: Option<[f64; 4]>,
+    /// The names of the vector layers. Empty if the source states none.
+    pub layers: Vec<String>,
     /// Plain text. Empty if the source states none.
     pub attribution: String,
     pub encoding: Option<Encoding>,
@@ -28,12 +28,11 @@ impl Info {
             "mapbox" | "terrain-rgb" | "terrainrgb" => Some(Encoding::TerrainRgb),
             _ => None,
         };
-        let bounds: Option<Vec<f64>> = match &metadata["bounds"] {
-            Value::Array(numbers) => numbers.iter().map(number).collect(),
-            _ => text("bounds").split(',').map(|part| part.trim().parse().ok()).collect(),
-        };
-        let bounds = bounds.and_then(|bounds| bounds.try_into().ok());
-        Self { bounds, attribution: plain_text(text("attribution")), encoding, ..Self::default() }
+        // MBTiles, and folders that were made from it, keep the list in a text of its own.
+        let inner: Value = serde_json::from_str(text("json")).unwrap_or_default();
+        let layers = [metadata, &inner].into_iter().filter_map(|it| it["vector_layers"].as_array()).flatten();
+        let layers = layers.filter_map(|layer| Some(layer["id"].as_str()?.into())).collect();
+        Self { layers, attribution: plain_text(text("attribution")), encoding, ..Self::default() }
     }
 
     /// `None` if there are no zooms.

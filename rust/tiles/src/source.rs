@@ -1,3 +1,4 @@
+use std::fmt::Display;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 
@@ -58,13 +59,26 @@ impl Source {
     }
 
     /// Gives the decompressed tile, or `None` if there is no such tile. A local one is read on every call,
-    /// so keep what is decoded from it. After a temporary error, a later call tries again.
+    /// so keep what is decoded from it. After an error, a later call tries again.
     pub fn poll_tile(&self, key: TileKey, waker: &Waker) -> Poll<Result<Option<Bytes>, TileError>> {
         let tile = match &self.kind {
             _ if !key.is_valid() => Poll::Ready(Ok(None)),
             Kind::Local(local) => Poll::Ready(local.tile(key)),
             Kind::Remote(remote) => remote.poll_tile(key, waker),
         };
-        tile.map_err(|error| error.about(format_args!("tile {key} of {}", self.name)))
+        tile.map_err(|error| self.about_tile(key, error))
+    }
+
+    /// For a tile that could not be decoded. It leaves the caches, and counts as a request that failed.
+    pub fn reject(&self, key: TileKey, cause: impl Display) -> TileError {
+        let error = TileError::temporary(cause);
+        if let Kind::Remote(remote) = &self.kind {
+            remote.reject(key, error.clone());
+        }
+        self.about_tile(key, error)
+    }
+
+    fn about_tile(&self, key: TileKey, error: TileError) -> TileError {
+        error.about(format_args!("tile {key} of {}", self.name))
     }
 }

@@ -65,12 +65,12 @@ fn what_cannot_be_read_is_never_a_missing_tile() {
 fn tilejson_leads_to_tiles_beside_it() {
     let folder = tempdir().unwrap();
     write(&folder, &format!("tiles/14/{}/{}.pbf", KEY.x, (1 << 14) - 1 - KEY.y), tile_named("a"));
-    let json = r#"{"tiles": ["../tiles/{z}/{x}/{y}.pbf"], "scheme": "tms", "encoding": "terrarium", "bounds": [1, 2, 3, 4]}"#;
+    let json = r#"{"tiles": ["../tiles/{z}/{x}/{y}.pbf"], "scheme": "tms", "encoding": "terrarium", "vector_layers": [{"id": "roads"}]}"#;
     let source = open(write(&folder, "about/map.json", format!("\u{feff}{json}")));
     let info = info(&source).unwrap();
     assert_eq!(
-        (info.max_zoom, info.encoding, info.bounds),
-        (14, Some(Encoding::Terrarium), Some([1.0, 2.0, 3.0, 4.0]))
+        (info.max_zoom, info.encoding, &info.layers[..]),
+        (14, Some(Encoding::Terrarium), &["roads".to_string()][..])
     );
     for source in [source, open(folder.path().join("tiles/{z}/{x}/{-y}.pbf"))] {
         assert_eq!((tile(&source, KEY), tile(&source, NEXT)), (Ok(Some(tile_named("a"))), Ok(None)));

@@ -49,7 +49,7 @@ fn a_guess_from_an_empty_place_does_not_hide_a_town() {
 #[test]
 fn a_server_without_any_tile_is_not_empty_land() {
     for (status, words) in
-        [(404, "check the URL"), (403, "check the key"), (401, "check the key"), (500, "500")]
+        [(404, "check the URL"), (403, "absent tile"), (401, "check the key"), (500, "500")]
     {
         let server = Server::new(move |_| answer(status, "", b""));
         let source = open(server.template());

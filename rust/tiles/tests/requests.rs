@@ -53,6 +53,41 @@ fn a_failure_is_retried_and_never_kept() {
 }
 
 #[test]
+fn a_rejected_tile_leaves_the_caches() {
+    let (server, cache) = (Server::new(|_| answer(200, "", &tile_named("damaged"))), tempdir().unwrap());
+    let source = open_cached(&server.template(), &cache);
+    tile(&source, KEY).unwrap();
+    assert_eq!(fs::read_dir(&cache).unwrap().count(), 1);
+    assert_fails::<()>(Err(source.reject(KEY, "it is garbled")), true, "garbled");
+    assert_eq!(fs::read_dir(&cache).unwrap().count(), 0);
+    server.set(serve);
+    assert_eq!(retried(|| tile(&source, KEY)), served(KEY));
+}
+
+#[test]
+fn near_tiles_go_first_and_abandoned_ones_never() {
+    let gate = Arc::new(RwLock::new(()));
+    let (closed, waiting) = (gate.write(), gate.clone());
+    let server = Server::new(move |request| {
+        drop(waiting.read());
+        serve(request)
+    });
+    let source = Source::open(&server.template(), Options { max_requests: 1, ..Options::default() }).unwrap();
+    let ask = |key| assert!(source.poll_tile(key, Waker::noop()).is_pending());
+    let (abandoned, far) = (TileKey { x: 1, ..KEY }, TileKey { z: 5, x: 1, y: 1 });
+    ask(KEY);
+    while server.requests().is_empty() {
+        sleep(Duration::from_millis(5));
+    }
+    ask(abandoned);
+    sleep(Duration::from_millis(1100));
+    [far, NEXT].into_iter().for_each(ask);
+    drop(closed);
+    assert_eq!(tile(&source, far), Ok(served(far)));
+    assert_eq!(server.requests().iter().map(Request::key).collect::<Vec<_>>(), [NEXT, far]);
+}
+
+#[test]
 fn tiles_and_their_absence_are_known_offline() {
     for (headers, missing) in [("", 404), ("Cache-Control: no-cache", 204), ("Expires: 0", 200)] {
         let server = Server::new(move |request| match request.key() {
@@ -193,6 +228,9 @@ fn a_huge_tile_is_refused_by_its_header_or_at_the_limit() {
     let source = open(server.template());
     assert_fails(tile(&source, KEY), false, "16 MiB");
     assert_fails(tile(&source, NEXT), false, "16 MiB");
+    server.set(serve);
+    sleep(Duration::from_millis(250));
+    assert_eq!(tile(&source, KEY), Ok(served(KEY)), "it is asked for again");
 }
 
 #[test]

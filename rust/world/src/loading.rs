@@ -99,12 +99,18 @@ impl State {
             LiveColumn { edited, terrain, ..LiveColumn::new(voxels, demand, ticket, &self.settings.blocks) };
         self.columns.insert(pos, column);
         self.missing -= 1;
+        self.notice_recovery();
         // Whether it is the first time is settled on delivery.
         self.outbox.notify(Event::Loaded { column: pos, first_time: false });
 
         self.let_sky_in(pos);
         self.resume_flow(pos.around(1));
         pos.around(1).for_each(|near| self.queue_build(near));
+    }
+
+    /// An outage is over once nothing is wanted any more, near or far.
+    pub fn notice_recovery(&mut self) {
+        self.reported_retry &= self.missing > 0 || self.far.is_busy();
     }
 
     pub fn clipped(&self, pos: ColumnPos, mut column: SharedColumn) -> SharedColumn {

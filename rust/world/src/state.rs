@@ -55,6 +55,7 @@ pub(crate) struct State {
     pub generated_heights: std::ops::Range<i32>,
     /// `None` once generation has stopped for good.
     pub scheduler: Option<Arc<Scheduler>>,
+    /// An outage is reported once.
     pub reported_retry: bool,
 
     pub interests: Interests,

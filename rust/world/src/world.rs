@@ -230,7 +230,9 @@ impl World {
                 let Some(mut state) = lock_if_current() else { return true };
                 if let PassError::Fatal(_) = error {
                     state.scheduler = None;
-                } else if std::mem::replace(&mut state.reported_retry, true) {
+                } else if matches!(error, PassError::Retry(_))
+                    && std::mem::replace(&mut state.reported_retry, true)
+                {
                     return true;
                 }
                 state.outbox.notify(Event::Failed(error));

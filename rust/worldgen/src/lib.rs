@@ -20,7 +20,7 @@ mod workers;
 pub use canvas::Canvas;
 pub use noise::{MAX_OCTAVES, Noise, mix};
 pub use once_cache::OnceCache;
-pub use pass::{FarArea, FarGap, FarSample, FarSampler, Pass, PassError, Reach, UnseenFromAfar};
+pub use pass::{FarArea, FarGap, FarSample, FarSampler, Pass, PassError, Reach, UnseenFromAfar, call_waker};
 pub use pipeline::{MAX_EXTENT, MAX_HEIGHT_SECTIONS, MAX_PASSES, Pipeline, PipelineError};
 pub use runs::{Over, paint_runs, spots_of};
 pub use scheduler::{Progress, Scheduler};

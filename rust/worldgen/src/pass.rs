@@ -1,6 +1,8 @@
 //! The contract between a pass and the scheduler.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Poll, Waker};
 
 use strata_voxel::{BlockId, BlockTable, ColumnPos, Surface};
@@ -23,6 +25,40 @@ pub enum PassError {
     /// The pass is broken, and generation stops.
     #[error("{0}")]
     Fatal(String),
+    /// Nothing of the call is kept, and it runs again once its [`call_waker`] is woken.
+    #[error("it needs data that has not come yet")]
+    Late,
+    /// Like `Retry`, but asks for other columns, in sections, in place of those that it was given.
+    #[error("the land there reaches past the generator's columns, which grow once it is loaded")]
+    Outgrown { given: Range<i32>, wanted: Range<i32> },
+}
+
+impl PassError {
+    pub fn map_cause(self, explain: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Retry(cause) => Self::Retry(explain(cause)),
+            Self::Fatal(cause) => Self::Fatal(explain(cause)),
+            Self::Late | Self::Outgrown { .. } => self,
+        }
+    }
+}
+
+thread_local!(static CALL_WAKER: RefCell<Waker> = RefCell::new(Waker::noop().clone()));
+
+/// Of the pass's call that this thread is in, for what a script asks in the middle of one.
+pub fn call_waker() -> Waker {
+    CALL_WAKER.with_borrow(Waker::clone)
+}
+
+/// Calls into a pass. `None` if it panicked.
+pub(crate) fn call_pass<T>(
+    waker: &Waker,
+    call: impl FnOnce() -> Poll<Result<T, PassError>>,
+) -> Option<Poll<Result<T, PassError>>> {
+    let outer = CALL_WAKER.replace(waker.clone());
+    let result = catch_unwind(AssertUnwindSafe(call)).ok();
+    CALL_WAKER.set(outer);
+    result.map(|result| if let Poll::Ready(Err(PassError::Late)) = result { Poll::Pending } else { result })
 }
 
 /// One step of generation. Every method runs on many threads at once.

@@ -1,13 +1,13 @@
 //! A checked stack of passes: everything that decides a column, apart from its position.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 
 use strata_voxel::{AIR, BlockTable, Column, ColumnPos, EDGE, SharedColumn, Surface, VoxelBox};
 
 use crate::noise::mix;
+use crate::pass::call_pass;
 use crate::plans::PlannedPass;
 use crate::{Canvas, FarArea, FarSample, Pass, PassError, Reach};
 
@@ -130,21 +130,14 @@ impl Pipeline {
         if index == 0 {
             views.push(Column::new(self.heights.clone()).into());
         }
-        let call = AssertUnwindSafe(|| {
+        let result = call_pass(waker, || {
             std::task::ready!(pass.poll_prerequisites(column, waker))?;
             let mut canvas = Canvas::new(column, *reach, self.pass_seed(index), views, self.blocks.clone());
             Poll::Ready(pass.generate(&mut canvas).map(|()| canvas))
         });
-        let result =
-            catch_unwind(call).unwrap_or_else(|_| Poll::Ready(Err(PassError::Fatal("it panicked".into()))));
-        result.map_err(|error| {
-            let explain =
-                |cause| format!("pass {index} failed at column ({}, {}): {cause}", column.x, column.z);
-            match error {
-                PassError::Retry(cause) => PassError::Retry(explain(cause)),
-                PassError::Fatal(cause) => PassError::Fatal(explain(cause)),
-            }
-        })
+        let result = result.unwrap_or_else(|| Poll::Ready(Err(PassError::Fatal("it panicked".into()))));
+        let explain = |cause| format!("pass {index} failed at column ({}, {}): {cause}", column.x, column.z);
+        result.map_err(|error| error.map_cause(explain))
     }
 
     pub fn has_far_samplers(&self) -> bool {
@@ -187,9 +180,9 @@ impl Pipeline {
                 let seed = self.pass_seed(index);
                 let mut area =
                     FarArea { blocks: &self.blocks, seed, ys: ys.clone(), step, samples: &mut samples };
-                let sampled = catch_unwind(AssertUnwindSafe(|| sampler.sample_far(&mut area, waker)));
+                let sampled = call_pass(waker, || sampler.sample_far(&mut area, waker));
                 let panicked = || PassError::Fatal(format!("the far sampler of pass {index} panicked"));
-                std::task::ready!(sampled.unwrap_or_else(|_| Poll::Ready(Err(panicked()))))?;
+                std::task::ready!(sampled.unwrap_or_else(|| Poll::Ready(Err(panicked()))))?;
             }
         }
         Poll::Ready(Ok(samples))

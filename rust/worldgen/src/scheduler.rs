@@ -210,14 +210,14 @@ impl Queue {
                 }
             }
             Poll::Ready(Ok((bytes, output))) => self.graph.finish(job, output, bytes),
-            Poll::Ready(Err(error @ PassError::Retry(_))) => {
+            Poll::Ready(Err(error @ PassError::Fatal(_))) => {
+                self.halted = true;
+                return Progress::Failed(error);
+            }
+            Poll::Ready(Err(error)) => {
                 let delay = FIRST_RETRY * (1 << (self.graph.count_failure(job) - 1).min(8));
                 self.retries.push((Reverse(Instant::now() + delay.min(LONGEST_RETRY)), job));
                 self.graph.park(job);
-                return Progress::Failed(error);
-            }
-            Poll::Ready(Err(error @ PassError::Fatal(_))) => {
-                self.halted = true;
                 return Progress::Failed(error);
             }
         }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use strata_landscape::biomes::BiomeSettings;
 use strata_landscape::{DEFAULT_HEIGHTS, Ground, Land};
+use strata_maps::Fit;
 use strata_voxel::{BlockTable, EDGE};
 use strata_worldgen::{Canvas, Pass, PassError, Pipeline};
 
@@ -70,6 +71,7 @@ pub struct VoxelGeneratorMultipass {
     watched: Vec<Option<Gd<Resource>>>,
     /// Kept while its settings stay, so that terrains and scripts plan each continent once.
     land: Mutex<Option<Arc<Land>>>,
+    fit: Fit,
     base: Base<Resource>,
 }
 
@@ -178,6 +180,7 @@ impl VoxelGeneratorMultipass {
     #[func]
     fn set_column_base_y_blocks(&mut self, blocks: i64) {
         if Pipeline::check_base(blocks).report("VoxelGeneratorMultipass.column_base_y_blocks").is_some() {
+            self.fit = Fit::ByHand;
             self.change(|generator| &mut generator.column_base_y_blocks, blocks);
         }
     }
@@ -185,6 +188,7 @@ impl VoxelGeneratorMultipass {
     #[func]
     fn set_column_height_blocks(&mut self, blocks: i64) {
         if Pipeline::check_height(blocks).report("VoxelGeneratorMultipass.column_height_blocks").is_some() {
+            self.fit = Fit::ByHand;
             self.change(|generator| &mut generator.column_height_blocks, blocks);
         }
     }
@@ -254,6 +258,7 @@ impl VoxelGeneratorMultipass {
         let context = Context {
             ground: Ground::new(self.seed as u64, blocks.clone(), self.land()?),
             biomes: self.biomes()?,
+            fit: self.fit,
         };
         let script = self.has_script_passes().then(|| Script::new(self.to_gd().upcast(), blocks.clone()));
         let compile = |(index, slot): (usize, Option<Gd<Resource>>)| -> Fallible<Box<dyn Pass>> {
@@ -271,14 +276,15 @@ impl VoxelGeneratorMultipass {
         Ok(Pipeline::new(blocks.clone(), self.seed as u64, self.heights(), passes)?)
     }
 
-    fn heights(&self) -> Range<i32> {
+    pub fn heights(&self) -> Range<i32> {
         let base = self.column_base_y_blocks as i32;
         base..base + self.column_height_blocks as i32
     }
 
-    pub fn set_heights(&mut self, sections: Range<i32>) {
+    pub fn set_heights(&mut self, sections: Range<i32>, fit: Fit) {
         self.set_column_base_y_blocks(sections.start.into());
         self.set_column_height_blocks(sections.len() as i64);
+        self.fit = fit;
     }
 
     pub fn map(&self) -> Option<Gd<VoxelPassMap>> {

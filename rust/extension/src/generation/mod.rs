@@ -30,4 +30,3 @@ pub use native::{Context, NativePass, optional_block, read_blocks};
 pub use noise::VoxelNoise;
 pub use plans::{read_roles, roles_dictionary};
 pub use script_errors::ScriptErrorWatch;
-pub use script_pass::fail_script_call;

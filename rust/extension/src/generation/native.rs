@@ -21,6 +21,7 @@ pub struct Context {
     /// The generator's seed and blocks, and the land of its `VoxelPassContinents`.
     pub ground: Ground,
     pub biomes: Option<BiomeSettings>,
+    pub fit: strata_maps::Fit,
 }
 
 impl Context {

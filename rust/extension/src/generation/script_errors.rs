@@ -12,7 +12,7 @@ use crate::threads::AnyThread;
 
 static INSTALLED: Mutex<Option<AnyThread<Logger>>> = Mutex::new(None);
 
-thread_local!(static FIRST_ERROR: RefCell<Option<String>> = const { RefCell::new(None) });
+thread_local!(static FAILURE: RefCell<Option<PassError>> = const { RefCell::new(None) });
 thread_local!(static ERROR_COUNT: Cell<u64> = const { Cell::new(0) });
 
 #[derive(GodotClass)]
@@ -34,9 +34,7 @@ impl ILogger for ScriptErrorWatch {
     ) {
         ERROR_COUNT.set(ERROR_COUNT.get() + u64::from(error_type != ErrorType::WARNING.ord()));
         if error_type == ErrorType::SCRIPT.ord() {
-            FIRST_ERROR.with_borrow_mut(|first| {
-                first.get_or_insert_with(|| format!("{file}:{line}"));
-            });
+            Self::fail_call(PassError::Fatal(format!("the script error at {file}:{line}")));
         }
     }
 }
@@ -54,9 +52,9 @@ impl ScriptErrorWatch {
         }
     }
 
-    /// For what [`Self::during`] returns.
-    pub fn failure(place: String) -> PassError {
-        PassError::Fatal(format!("the script error at {place}"))
+    /// Drops the script's call that this thread is in, if it is in one.
+    pub fn fail_call(error: PassError) {
+        FAILURE.with_borrow_mut(|first| _ = first.get_or_insert(error));
     }
 
     /// Of any kind, on this thread.
@@ -64,9 +62,9 @@ impl ScriptErrorWatch {
         ERROR_COUNT.get()
     }
 
-    /// Also returns where the first script error on this thread happened during `call`.
-    pub fn during<T>(call: impl FnOnce() -> T) -> (T, Option<String>) {
-        FIRST_ERROR.take();
-        (call(), FIRST_ERROR.take())
+    /// Also returns the first failure on this thread during `call`. Later ones may only follow from it.
+    pub fn during<T>(call: impl FnOnce() -> T) -> (T, Option<PassError>) {
+        let outer = FAILURE.take();
+        (call(), FAILURE.replace(outer))
     }
 }

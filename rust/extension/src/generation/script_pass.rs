@@ -1,6 +1,5 @@
 //! Runs a generator's `_generate_pass` on the workers.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::task::{Poll, Waker};
@@ -20,13 +19,6 @@ const FAR_METHOD: &str = "_sample_far";
 
 /// Debug builds repeat these first calls, and ever fewer of the later ones.
 const CALLS_ALWAYS_REPEATED: u32 = 4;
-
-thread_local!(static FAILURE: Cell<Option<PassError>> = const { Cell::new(None) });
-
-/// Drops the call of `_generate_pass` that this thread is in, if it is in one.
-pub fn fail_script_call(error: PassError) {
-    FAILURE.set(Some(error));
-}
 
 /// What the script passes of one generator share.
 pub struct Script {
@@ -73,11 +65,10 @@ impl ScriptPass {
     }
 
     fn call(&self, canvas: &mut Canvas) -> Result<(), PassError> {
-        FAILURE.take();
         let (result, tool_error) = VoxelTool::lend(canvas, &self.script.tools, |tool| {
             self.call_method(METHOD, "tool: VoxelTool", tool.to_variant())
         });
-        result.and(tool_error.or(FAILURE.take()).map_or(Ok(()), Err))
+        result.and(tool_error.map_or(Ok(()), Err))
     }
 
     fn call_far(&self, area: &mut FarArea) -> Result<(), PassError> {
@@ -85,9 +76,8 @@ impl ScriptPass {
             self.call_method(FAR_METHOD, "samples: VoxelFarSamples", samples.to_variant())
         });
         let result = result.and(mistake.map(PassError::Fatal).map_or(Ok(()), Err));
-        result.map_err(|cause| {
-            PassError::Fatal(format!("the far sampler of pass {} failed: {cause}", self.index))
-        })
+        let explain = |cause| format!("the far sampler of pass {} failed: {cause}", self.index);
+        result.map_err(|error| error.map_cause(explain))
     }
 
     /// `parameter` describes `argument`, for the error.
@@ -95,7 +85,7 @@ impl ScriptPass {
         let (Script { generator, name, .. }, arguments) =
             (&*self.script, [argument, (self.index as i64).to_variant()]);
         match ScriptErrorWatch::during(|| generator.0.clone().try_call(method, &arguments).map(drop)) {
-            (_, Some(place)) => Err(ScriptErrorWatch::failure(place)),
+            (_, Some(failure)) => Err(failure),
             (Err(_), _) => {
                 Err(PassError::Fatal(format!("{name} must define {method}({parameter}, pass_index: int)")))
             }

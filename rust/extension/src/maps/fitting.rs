@@ -6,6 +6,7 @@ use std::task::{Poll, Waker};
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+use strata_maps::Fit;
 
 use super::VoxelPassMap;
 use crate::errors::Fallible;
@@ -22,8 +23,9 @@ impl VoxelPassMap {
         let mut generator = VoxelGeneratorMultipass::new_gd();
         generator.bind_mut().set_pass(0, Some(this.clone().upcast()));
         // The terrain reports what is wrong with a source, and retries it.
-        let sections = this.bind().sections().unwrap_or(FALLBACK_SECTIONS);
-        generator.bind_mut().set_heights(sections);
+        let fit = this.bind().sections().map(|sections| (sections, Fit::Measured));
+        let (sections, fit) = fit.unwrap_or((FALLBACK_SECTIONS, Fit::Guessed));
+        generator.bind_mut().set_heights(sections, fit);
         generator
     }
 
@@ -31,7 +33,7 @@ impl VoxelPassMap {
     #[func(gd_self)]
     fn fit_columns(this: Gd<Self>, mut generator: Gd<VoxelGeneratorMultipass>) -> bool {
         let sections = this.bind().sections();
-        sections.map(|sections| generator.bind_mut().set_heights(sections)).is_some()
+        sections.map(|sections| generator.bind_mut().set_heights(sections, Fit::Measured)).is_some()
     }
 
     /// `await map.wait()` gives true once fitting would not block, or false if the place cannot be read.
@@ -66,7 +68,18 @@ impl VoxelPassMap {
     }
 
     fn sections(&self) -> Option<Range<i32>> {
-        self.note(self.atlas().and_then(|atlas| Ok(atlas.sections_around(self.spot())?)))
+        let atlas = self.note(self.atlas())?;
+        let sections = self.note(atlas.sections_around(self.spot()).map_err(Into::into))?;
+        if atlas.poll_is_blank(self.spot(), Waker::noop()) == Poll::Ready(Ok(true)) {
+            godot_warn!(
+                "VoxelPassMap: the tiles show nothing at latitude {:.4}, longitude {:.4}. Check that these are not \
+                 swapped, that tile_source is right and covers the place, and that its schema is Mapbox Streets, \
+                 OpenMapTiles, Protomaps or Shortbread.",
+                self.latitude,
+                self.longitude
+            );
+        }
+        Some(sections)
     }
 
     fn poll_or_ask_again(&self) -> Poll<bool> {

@@ -103,6 +103,7 @@ impl NativePass for VoxelPassMap {
         let warn = |message: &str| {
             godot_warn!("VoxelPassMap: {message}.");
         };
-        Ok(Box::new(MapPass::new(self.atlas()?, &style, &context.ground.blocks, context.ground.seed, warn)?))
+        let pass = MapPass::new(self.atlas()?, &style, &context.ground.blocks, context.ground.seed, warn)?;
+        Ok(Box::new(pass.with_fit(context.fit)))
     }
 }

@@ -1,15 +1,15 @@
 //! Between places and voxels, and what the map says of them.
 
-use std::task::{Poll, Waker};
+use std::task::Poll;
 
 use godot::prelude::*;
 use strata_maps::{Feature, StyleSettings, grid};
-use strata_worldgen::PassError;
+use strata_worldgen::{PassError, call_waker};
 
 use super::VoxelPassMap;
 use crate::convert::Position;
 use crate::errors::{Fallible, Report, in_range};
-use crate::generation::fail_script_call;
+use crate::generation::ScriptErrorWatch;
 
 /// All four schemas are made from it, and many folders and templates do not say so.
 const OPENSTREETMAP: &str = "© OpenStreetMap contributors";
@@ -74,11 +74,13 @@ impl VoxelPassMap {
     fn feature_at(&self, pos: &Variant) -> Fallible<Option<Feature>> {
         let style = self.style.as_ref().map_or_else(StyleSettings::default, |style| style.bind().measures());
         // What a pass writes must not depend on when a tile came.
-        fail_script_call(match self.atlas()?.poll_feature_at(spot_of(pos)?, &style, Waker::noop()) {
-            Poll::Ready(Ok(feature)) => return Ok(feature),
-            Poll::Ready(Err(error)) => error,
-            Poll::Pending => PassError::Retry("get_feature needs a tile that has not come yet".into()),
-        });
+        ScriptErrorWatch::fail_call(
+            match self.atlas()?.poll_feature_at(spot_of(pos)?, &style, &call_waker()) {
+                Poll::Ready(Ok(feature)) => return Ok(feature),
+                Poll::Ready(Err(error)) => error,
+                Poll::Pending => PassError::Late,
+            },
+        );
         Ok(None)
     }
 }

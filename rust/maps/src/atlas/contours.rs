@@ -6,10 +6,10 @@
 use std::task::{Poll, Waker, ready};
 
 use glam::{DVec2, IVec2, Vec2};
-use strata_tiles::Heights;
+use strata_tiles::{Heights, Info};
 
 use super::{Answer, Atlas};
-use crate::features::{Kind, Tile};
+use crate::features::{Kind, Tile, holds_contours, lerp};
 use crate::grid::Square;
 use crate::raster::Window;
 
@@ -18,13 +18,18 @@ const SIDE: i32 = 128;
 const REACH: i32 = 60;
 const SMOOTHINGS: i32 = 3;
 const MARGIN: i32 = REACH + SMOOTHINGS + 1;
-/// The weight of the level that areas give a cell, which so counts only far from any line.
+/// The weight of the level that areas or the tile's corners give a cell, which so counts only far from any line.
 const FALLBACK_WEIGHT: f32 = 1e-4;
 
-pub fn poll_heights(atlas: &Atlas, square: Square, waker: &Waker) -> Answer<Option<Heights>> {
+/// Only then is a tile without contours worth a look at those around it.
+pub fn are_stated(info: &Info) -> bool {
+    info.layers.iter().any(|layer| holds_contours(layer))
+}
+
+pub fn poll_heights(atlas: &Atlas, info: &Info, square: Square, waker: &Waker) -> Answer<Option<Heights>> {
     let own = ready!(atlas.poll_tile(square, waker))?;
     let step = square.size() / SIDE;
-    if own.contours.is_empty() || step == 0 {
+    if own.contours.is_empty() && !are_stated(info) || step == 0 {
         return Poll::Ready(Ok(None));
     }
     let window = Window { corner: square.corner(), step, side: SIDE }.shrunk(-MARGIN);
@@ -37,9 +42,23 @@ pub fn poll_heights(atlas: &Atlas, square: Square, waker: &Waker) -> Answer<Opti
         tiles.push((square, ready!(answer)?));
     }
     tiles.iter().for_each(|(square, tile)| draw(tile, *square, window, &mut lines, &mut levels));
-    let lowest = own.contours.iter().map(|shape| metres_of(shape.kind).0).fold(f32::MAX, f32::min);
-    let mut sums: Vec<_> =
-        levels.iter().map(|&level| Vec2::new(level.max(lowest), 1.0) * FALLBACK_WEIGHT).collect();
+    let areas = own.contours.iter().map(|shape| metres_of(shape.kind)).filter(|&(_, is_area)| is_area);
+    let mut corners = [0.0; 4];
+    if let Some(lowest) = areas.map(|(metres, _)| metres).reduce(f32::min) {
+        corners.fill(lowest);
+    } else {
+        for (index, level) in (0..).zip(&mut corners) {
+            *level =
+                ready!(poll_corner(atlas, info, square.offset(IVec2::new(index / 2, index % 2)), waker))?;
+        }
+    }
+    let between_corners = |cell: usize| {
+        let share = (window.spot(cell) - square.corner()).as_vec2() / square.size() as f32;
+        let [west, east] = [0, 2].map(|north| lerp(corners[north], corners[north + 1], share.y));
+        lerp(west, east, share.x)
+    };
+    let fallback = |cell: usize| Vec2::new(levels[cell].max(between_corners(cell)), 1.0) * FALLBACK_WEIGHT;
+    let mut sums: Vec<_> = (0..window.len()).map(fallback).collect();
     for way in [[1, 0], [0, 1], [1, 1], [1, -1]].map(IVec2::from_array) {
         look(window, &lines, way, &mut sums);
         look(window, &lines, -way, &mut sums);
@@ -54,6 +73,25 @@ pub fn poll_heights(atlas: &Atlas, square: Square, waker: &Waker) -> Answer<Opti
     }
     let pixel = |index: i32| metres[((index % SIDE + MARGIN) * window.side + index / SIDE + MARGIN) as usize];
     Poll::Ready(Ok(Some(Heights { side: SIDE as usize, metres: (0..SIDE * SIDE).map(pixel).collect() })))
+}
+
+/// The height of the contour that is nearest to a square's corner, in the highest zoom that has any beside it.
+fn poll_corner(atlas: &Atlas, info: &Info, square: Square, waker: &Waker) -> Answer<f32> {
+    let corner = square.corner();
+    for zoom in (info.min_zoom..=square.zoom).rev() {
+        let mut found = Vec::new();
+        for square in Square::over(corner - 1, corner, zoom) {
+            let (tile, point) =
+                (ready!(atlas.poll_tile(square, waker))?, (corner - square.corner()).as_vec2());
+            found.extend(tile.contours.iter().filter_map(|shape| {
+                Some((tile.nearest_on(shape, point, f32::INFINITY)?.distance(point), metres_of(shape.kind).0))
+            }));
+        }
+        if let Some((_, metres)) = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
+            return Poll::Ready(Ok(metres));
+        }
+    }
+    Poll::Ready(Ok(0.0))
 }
 
 fn metres_of(kind: Kind) -> (f32, bool) {

@@ -4,6 +4,7 @@ mod contours;
 mod pieces;
 mod reader;
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::task::{Poll, Waker, ready};
 use std::time::{Duration, Instant};
@@ -28,6 +29,12 @@ const ENTRY_BYTES: usize = 256;
 /// What waits for tiles. On `Pending` the waker is woken once it is worth asking again.
 pub type Answer<T> = Poll<Result<T, PassError>>;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Content {
+    Shapes,
+    Elevation,
+}
+
 pub struct Atlas {
     shapes: Arc<Source>,
     elevation: Option<Arc<Source>>,
@@ -35,7 +42,7 @@ pub struct Atlas {
     tiles: OnceCache<TileKey, Answer<Arc<Tile>>>,
     /// From the elevation source if there is one, else from contours.
     heights: OnceCache<TileKey, Answer<Option<Arc<Heights>>>>,
-    damaged: Mutex<Cache<TileKey, (Instant, PassError)>>,
+    damaged: Mutex<Cache<(Content, TileKey), (Instant, PassError)>>,
 }
 
 impl Atlas {
@@ -53,31 +60,42 @@ impl Atlas {
         std::iter::once(&self.shapes).chain(&self.elevation).filter_map(stated).collect()
     }
 
+    /// `None` if there is no such tile. Whatever is wrong with one tile fails only what needs it, and may be mended.
+    fn poll_decoded<T, E: Display>(
+        &self,
+        (source, content): (&Source, Content),
+        key: TileKey,
+        waker: &Waker,
+        decode: impl FnOnce(&[u8]) -> Result<T, E>,
+    ) -> Answer<Option<T>> {
+        let known = self.damaged.lock().get(&(content, key));
+        if let Some((_, error)) = known.filter(|(at, _)| at.elapsed() < DAMAGE_MEMORY) {
+            return Poll::Ready(Err(error));
+        }
+        let decoded = ready!(source.poll_tile(key, waker)).and_then(|bytes| {
+            bytes.map(|bytes| decode(&bytes)).transpose().map_err(|cause| source.reject(key, cause))
+        });
+        Poll::Ready(decoded.map_err(|error| {
+            let error = PassError::Retry(error.to_string());
+            self.damaged.lock().insert((content, key), (Instant::now(), error.clone()), ENTRY_BYTES);
+            error
+        }))
+    }
+
     /// A tile that does not exist has only the sea of the nearest one above it that does.
     fn poll_tile(&self, square: Square, waker: &Waker) -> Answer<Arc<Tile>> {
         let Some(key) = square.key() else { return Poll::Ready(Ok(Arc::default())) };
         let square = Square::of(key);
         let load = || {
-            if let Some((_, error)) =
-                self.damaged.lock().get(&key).filter(|(at, _)| at.elapsed() < DAMAGE_MEMORY)
-            {
-                return Poll::Ready(Err(error));
-            }
-            let note = |error: PassError| {
-                self.damaged.lock().insert(key, (Instant::now(), error.clone()), ENTRY_BYTES);
-                error
+            let decode = |bytes: &[u8]| Tile::decode(bytes, square.size());
+            let tile = match ready!(self.poll_decoded((&self.shapes, Content::Shapes), key, waker, decode))? {
+                Some(tile) => tile,
+                None if key.z > ready!(poll_info(&self.shapes, key, waker))?.min_zoom => {
+                    let parent = ready!(self.poll_tile(square.parent(), waker))?;
+                    Tile::sea_of(&parent, square.corner() - square.parent().corner(), square.size())
+                }
+                None => Tile::default(),
             };
-            let tile =
-                match ready!(self.shapes.poll_tile(key, waker)).map_err(|error| note(failure(error)))? {
-                    Some(bytes) => Tile::decode(&bytes, square.size()).map_err(|cause| {
-                        note(PassError::Retry(format!("tile {key} of {}: {cause}", self.shapes.name())))
-                    })?,
-                    None if key.z > ready!(poll_info(&self.shapes, key, waker))?.min_zoom => {
-                        let parent = ready!(self.poll_tile(square.parent(), waker))?;
-                        Tile::sea_of(&parent, square.corner() - square.parent().corner(), square.size())
-                    }
-                    None => Tile::default(),
-                };
             Poll::Ready(Ok(Arc::new(tile)))
         };
         remembered(&self.tiles, key, waker, load, |tile| tile.bytes())
@@ -89,13 +107,14 @@ impl Atlas {
         let square = Square::of(key);
         let load = || {
             let Some(source) = &self.elevation else {
-                return contours::poll_heights(self, square, waker).map_ok(|heights| heights.map(Arc::new));
+                let info = ready!(poll_info(&self.shapes, key, waker))?;
+                return contours::poll_heights(self, &info, square, waker)
+                    .map_ok(|heights| heights.map(Arc::new));
             };
             let info = ready!(poll_info(source, key, waker))?;
-            let heights = match ready!(source.poll_tile(key, waker)).map_err(failure)? {
-                Some(bytes) => Some(decode_heights(&bytes, info.encoding).map_err(|cause| {
-                    PassError::Fatal(format!("tile {key} of {}: {cause}", source.name()))
-                })?),
+            let decode = |bytes: &[u8]| decode_heights(bytes, info.encoding);
+            let heights = match ready!(self.poll_decoded((source, Content::Elevation), key, waker, decode))? {
+                Some(heights) => Some(heights),
                 None if key.z > info.min_zoom => {
                     ready!(self.poll_heights(square.parent(), waker))?.map(|parent| quarter(&parent, key))
                 }

@@ -71,8 +71,8 @@ fn are_one([a, b]: [f32; 2], [c, d]: [f32; 2]) -> bool {
 }
 
 impl Reader<'_> {
-    /// All pieces of a polygon, in an order that is the same from each of them. Only itself, if there are over `limit`.
-    pub fn whole(&mut self, piece: Piece, limit: usize) -> Vec<Piece> {
+    /// All pieces of a polygon, in an order that is the same from each of them. `None` if there are over `limit`.
+    pub fn whole(&mut self, piece: Piece, limit: usize) -> Option<Vec<Piece>> {
         let (mut pieces, mut next) = (vec![piece], 0);
         while let Some(piece) = pieces.get(next).cloned() {
             for (axis, is_high) in [(0, false), (0, true), (1, false), (1, true)] {
@@ -82,14 +82,13 @@ impl Reader<'_> {
                     }
                 }
                 if pieces.len() > limit {
-                    pieces.truncate(1);
-                    return pieces;
+                    return None;
                 }
             }
             next += 1;
         }
         pieces.sort_by_key(Piece::id);
-        pieces
+        Some(pieces)
     }
 
     fn beyond(&mut self, piece: &Piece, axis: usize, is_high: bool) -> Vec<Piece> {

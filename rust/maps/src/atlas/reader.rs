@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2, Vec2};
 use strata_tiles::{Heights, Info};
 use strata_worldgen::PassError;
 
-use super::{Answer, Atlas, poll_info};
+use super::{Answer, Atlas, contours, poll_info};
 use crate::features::{Shape, Tile};
 use crate::grid::{Square, VOXEL_ZOOM, WORLD_SIZE, voxels_per_metre};
 use crate::raster::{Span, Window};
@@ -73,6 +73,8 @@ pub struct Reader<'a> {
     /// `None` where the source has no zoom that is coarse enough.
     zoom: Option<u8>,
     height_zoom: Option<u8>,
+    /// Of the shapes.
+    info: Arc<Info>,
     sheets: Vec<Sheet>,
     heights: Vec<(Square, Option<Arc<Heights>>)>,
     state: Answer<()>,
@@ -84,20 +86,30 @@ impl<'a> Reader<'a> {
         let near = Square::holding(near.with_y(near.y.clamp(0, WORLD_SIZE - 1)), VOXEL_ZOOM)
             .key()
             .expect("it is on the map");
-        let zoom_of = |info: Arc<Info>, steps: u8, highest: u8| {
+        let zoom_of = |info: &Info, steps: u8, highest: u8| {
             let of_step = VOXEL_ZOOM.saturating_sub(step.ilog2() as u8);
             let wanted =
                 if step <= FULL_DETAIL_STEP { highest } else { of_step.saturating_sub(steps).min(highest) };
             Some(wanted.min(info.max_zoom).max(info.min_zoom)).filter(|&zoom| zoom + 2 <= of_step)
         };
         let elevation = atlas.elevation.as_ref().map(|source| poll_info(source, near, waker));
-        let zoom = zoom_of(ready!(poll_info(&atlas.shapes, near, waker))?, STEPS_PER_TILE, MAX_ZOOM);
+        let info = ready!(poll_info(&atlas.shapes, near, waker))?;
+        let zoom = zoom_of(&info, STEPS_PER_TILE, MAX_ZOOM);
         let height_zoom = match elevation {
-            Some(info) => zoom_of(ready!(info)?, STEPS_PER_HEIGHT_TILE, MAX_ELEVATION_ZOOM),
+            Some(info) => zoom_of(&*ready!(info)?, STEPS_PER_HEIGHT_TILE, MAX_ELEVATION_ZOOM),
             None => zoom.filter(|_| atlas.uses_contours),
         };
         let (sheets, heights) = Default::default();
-        Poll::Ready(Ok(Self { atlas, waker, zoom, height_zoom, sheets, heights, state: Poll::Ready(Ok(())) }))
+        Poll::Ready(Ok(Self {
+            atlas,
+            waker,
+            zoom,
+            height_zoom,
+            info,
+            sheets,
+            heights,
+            state: Poll::Ready(Ok(())),
+        }))
     }
 
     pub fn check(&self) -> Answer<()> {
@@ -111,10 +123,16 @@ impl<'a> Reader<'a> {
         let sheets: Vec<_> = squares(self.zoom).map(|square| self.sheet(square)).collect();
         if self.atlas.elevation.is_some() {
             squares(self.height_zoom).for_each(|square| _ = self.heights_of(square));
-        } else if sheets.iter().all(|sheet| sheet.tile.contours.is_empty()) {
+        } else if sheets.iter().all(|sheet| sheet.tile.contours.is_empty())
+            && !contours::are_stated(&self.info)
+        {
             self.height_zoom = None;
         }
         self.check().map_ok(|()| sheets)
+    }
+
+    pub fn lowest_zoom(&self) -> u8 {
+        self.info.min_zoom
     }
 
     pub fn is_flat(&self) -> bool {

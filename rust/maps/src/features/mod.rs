@@ -8,6 +8,7 @@ use std::ops::Range;
 
 pub use decode::{MAX_FEATURES, MAX_VERTICES};
 use glam::{IVec2, Vec2};
+pub use schema::{holds_contours, is_flowing};
 
 /// Cells along a tile, for how densely it is built on.
 const DENSITY_SIDE: usize = 8;
@@ -89,6 +90,10 @@ pub struct Way {
 pub struct Storeys {
     pub bottom: f32,
     pub top: Option<f32>,
+    /// Whether `top` is probably only the tile maker's default.
+    pub is_stand_in: bool,
+    /// A part takes the place of the outline that it lies in.
+    pub is_part: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -189,6 +194,18 @@ impl Tile {
     pub fn encloses(&self, shape: &Shape, point: Vec2) -> bool {
         shape.is_near(point, 0.0)
             && self.crossings(shape, 0, point.x).partition_point(|&z| z <= point.y) % 2 == 1
+    }
+
+    /// The point of a shape's edges that is nearest to another, if that is within `reach`.
+    pub fn nearest_on(&self, shape: &Shape, point: Vec2, reach: f32) -> Option<Vec2> {
+        let nearest = |[from, to]: [Vec2; 2]| {
+            let share = (point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON);
+            from.lerp(to, share.clamp(0.0, 1.0))
+        };
+        let points = shape.is_near(point, reach).then(|| self.edges(shape).map(nearest))?;
+        points
+            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+            .filter(|at| at.distance(point) < reach)
     }
 
     /// How much of the land is built on around a point, which is given as a share of the tile's side.

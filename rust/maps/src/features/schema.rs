@@ -7,6 +7,8 @@ use super::{Cover, Kind, Level, Road, Storeys, Water, Way};
 
 /// Taller than anything built.
 const MAX_BUILDING_METRES: f32 = 1100.0;
+/// What makers of OpenMapTiles write where no height is known.
+const STAND_IN_METRES: [f32; 2] = [5.0, 3.66];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Geometry {
@@ -56,6 +58,15 @@ pub fn theme_of(layer: &str) -> Option<Theme> {
     })
 }
 
+pub fn holds_contours(layer: &str) -> bool {
+    matches!(theme_of(layer), Some(Theme::Contours))
+}
+
+/// Of the class of an area of water.
+pub fn is_flowing(class: &str) -> bool {
+    class == "riverbank" || stream_metres(class).is_some()
+}
+
 /// `None` for what is not drawn or named.
 pub fn kind_of(theme: Theme, geometry: Geometry, tags: &Tags) -> Option<Kind> {
     let words = [tags.text(Key::Subclass), tags.text(Key::Class)];
@@ -68,6 +79,7 @@ pub fn kind_of(theme: Theme, geometry: Geometry, tags: &Tags) -> Option<Kind> {
             words.into_iter().find_map(paved_area).map(cover)
         }
         (Theme::Sea, Geometry::Area) => Some(Kind::Water(Water::Sea)),
+        (Theme::Water, Geometry::Area) if words.contains(&"glacier") => Some(cover(Cover::Ice)),
         (Theme::Water, Geometry::Area) if level(tags) != Level::Tunnel => Some(Kind::Water(water(words))),
         (Theme::Water, Geometry::Line) if level(tags) == Level::Ground && !tags.is_set(Key::Intermittent) => {
             words.into_iter().find_map(stream_metres).map(|metres| Kind::Stream { metres })
@@ -92,14 +104,21 @@ pub fn kind_of(theme: Theme, geometry: Geometry, tags: &Tags) -> Option<Kind> {
 }
 
 fn building(tags: &Tags) -> Option<Kind> {
-    let top = tags.number(Key::Height).filter(|&metres| metres > 0.0).map(|top| top.min(MAX_BUILDING_METRES));
+    let rendered = tags.number(Key::RenderHeight);
+    let top = tags
+        .number(Key::Height)
+        .or(rendered)
+        .filter(|&metres| metres > 0.0)
+        .map(|top| top.min(MAX_BUILDING_METRES));
     let bottom =
         tags.number(Key::MinHeight).filter(|&bottom| top.is_some_and(|top| (0.0..top).contains(&bottom)));
     // The outline of a building that is drawn from its parts, or one under the ground.
     let is_hidden = tags.is_set(Key::Hidden)
         || tags.has(Key::Extrude) && !tags.is_set(Key::Extrude)
         || top.is_none() && tags.number(Key::Layer).is_some_and(|layer| layer < 0.0);
-    (!is_hidden).then_some(Kind::Building(Storeys { bottom: bottom.unwrap_or(0.0), top }))
+    let (bottom, is_part) = (bottom.unwrap_or(0.0), tags.text(Key::Class) == "building_part");
+    let is_stand_in = bottom == 0.0 && rendered.is_some_and(|metres| STAND_IN_METRES.contains(&metres));
+    (!is_hidden).then_some(Kind::Building(Storeys { bottom, top, is_stand_in, is_part }))
 }
 
 fn level(tags: &Tags) -> Level {

@@ -9,6 +9,8 @@ pub enum Key {
     Name,
     LatinName,
     Height,
+    /// OpenMapTiles gives every building one.
+    RenderHeight,
     MinHeight,
     Elevation,
     /// Holds "bridge" or "tunnel".
@@ -33,7 +35,8 @@ fn key_named(name: &str) -> Option<Key> {
         "subclass" | "type" | "kind_detail" => Key::Subclass,
         "name" => Key::Name,
         "name:latin" => Key::LatinName,
-        "height" | "render_height" => Key::Height,
+        "height" => Key::Height,
+        "render_height" => Key::RenderHeight,
         "min_height" | "render_min_height" => Key::MinHeight,
         "ele" | "elevation" => Key::Elevation,
         "brunnel" | "structure" => Key::Structure,

@@ -40,7 +40,15 @@ pub struct Building {
     pub middle: IVec2,
     /// Whether doors face north and south, and whether they face east and west.
     pub has_doors: [bool; 2],
+    is_part: bool,
     seed: u32,
+}
+
+impl Building {
+    /// Where buildings overlap, the greatest wins.
+    fn rank(&self) -> (bool, i16, u32) {
+        (self.is_part, self.top, self.seed)
+    }
 }
 
 /// One cell of a building.
@@ -69,7 +77,6 @@ impl Room {
 }
 
 impl Draft<'_> {
-    /// Where buildings overlap, the taller one wins.
     pub(super) fn draw_buildings(&mut self) {
         let (window, mut numbers, mut spans) = (self.window, FxHashMap::default(), Vec::new());
         for (storeys, piece) in
@@ -80,20 +87,21 @@ impl Draft<'_> {
                 spans.clear();
                 continue;
             }
-            let pieces = self.reader.whole(piece, if window.step <= 8 { MAX_PIECES } else { 1 });
+            let limit = if window.step <= 8 { MAX_PIECES } else { 1 };
+            let pieces = self.reader.whole(piece.clone(), limit).unwrap_or_else(|| vec![piece]);
             let number = *numbers.entry(pieces[0].id()).or_insert_with(|| {
                 let building = self.design(storeys, &pieces);
                 self.patch.buildings.push(building);
                 self.patch.buildings.len() as u16
             });
             let buildings = &self.patch.buildings;
-            let Building { base, bottom, top, seed, .. } = buildings[usize::from(number) - 1];
+            let building @ Building { base, bottom, top, .. } = buildings[usize::from(number) - 1];
             let rooms = self.patch.rooms[usize::from(bottom > base)].cells_mut(window);
             for span in spans.drain(..) {
                 for cell in span.cells.clone() {
                     let (room, [first, last]) = (&mut rooms[cell], span.ends_run_along_x);
                     let bottom = if room.is_outside() { bottom } else { bottom.min(room.bottom) };
-                    if room.building(buildings).is_none_or(|other| (other.top, other.seed) < (top, seed)) {
+                    if room.building(buildings).is_none_or(|other| other.rank() < building.rank()) {
                         let runs_along_x =
                             first && cell == span.cells.start || last && cell + 1 == span.cells.end;
                         *room = Room { number, top, runs_along_x, ..Room::default() };
@@ -112,10 +120,10 @@ impl Draft<'_> {
         let (scale, seed) = (sheet.voxels_per_metre, hash(self.seed, middle.floor().as_ivec2()));
         let side = ((high - low).element_product() as f32).sqrt() / scale;
         let density = sheet.tile.density(sheet.local(middle) / sheet.size());
-        let metres = storeys.top.unwrap_or(match style.settings.default_height {
-            0.0 => likely_metres(side, density, chance(seed)),
-            metres => metres,
-        });
+        let metres = match style.settings.default_height {
+            0.0 => storeys.top.unwrap_or_else(|| likely_metres(side, density, chance(seed))),
+            default => storeys.top.filter(|_| !storeys.is_stand_in).unwrap_or(default),
+        };
         let height = rounded(metres * scale).clamp(1, 2600);
         let lift = rounded(storeys.bottom * scale).min(height - 1);
         let (is_tower, is_low) = (metres > TOWER_METRES, metres < HOUSE_METRES);
@@ -147,6 +155,7 @@ impl Draft<'_> {
             roof: pick(roof),
             middle: middle.floor().as_ivec2(),
             has_doors: [!is_house || is_long_in_x, !is_house || !is_long_in_x],
+            is_part: storeys.is_part,
             seed: (seed >> 16) as u32,
         }
     }

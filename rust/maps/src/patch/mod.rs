@@ -4,6 +4,7 @@ mod buildings;
 mod facades;
 mod land;
 mod lanes;
+mod levels;
 mod structures;
 mod trees;
 mod water;
@@ -73,6 +74,8 @@ struct Draft<'a> {
     covers: Vec<Cover>,
     levels: Vec<i16>,
     waters: Vec<Water>,
+    /// Marks lakes that were too large to be seen whole.
+    vast_lakes: Plane<bool>,
     lanes: Vec<Lane>,
     patch: Patch,
 }
@@ -98,6 +101,7 @@ impl Patch {
             covers: vec![Cover::Bare; window.len()],
             levels: vec![DRY; window.len()],
             waters: vec![Water::Inland; window.len()],
+            vast_lakes: Plane::default(),
             lanes: vec![Lane::default(); window.len()],
             patch: Self { window, ground, rooms, buildings, decks, bores, trees, crowns },
         };

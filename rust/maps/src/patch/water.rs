@@ -1,22 +1,19 @@
 //! Seas, lakes and rivers, which lie flat and stay in their beds.
 
-use glam::{DVec2, IVec2, Vec2, Vec2Swizzles};
+use glam::IVec2;
 use strata_voxel::AIR;
 
 use super::lanes::Zone;
+use super::levels::{Levels, REACH};
 use super::ways::for_each_stretch;
 use super::{DRY, Draft, Ground, rounded};
-use crate::atlas::{Piece, Reader};
+use crate::atlas::Piece;
 use crate::features::{Cover, Kind, Water, lerp};
 use crate::raster::Plane;
 use crate::style::Role;
 
-/// A lake in more tiles than this takes its level tile by tile. Elevation shows one that large as flat anyway.
-const MAX_PIECES: usize = 12;
-const CUTS: usize = 16;
-/// Water that falls further than this, in metres, runs in level reaches of `REACH` voxels.
-const MAX_FALL: f32 = 8.0;
-const REACH: i32 = 64;
+/// Between two tiles of one lake, a step of up to so many voxels is left open.
+const MAX_OPEN_STEP: i16 = 3;
 /// In half voxels: how far the land is eased down to the shore, and how far out the bed is deepest.
 const BANK: u8 = 14;
 const SHELF: u8 = 14;
@@ -55,12 +52,14 @@ impl Draft<'_> {
         if spans.is_empty() {
             return;
         }
-        let limit = if window.step <= 8 { MAX_PIECES } else { 1 };
-        let [low, high] = levels_of(&mut self.reader, water, piece, limit);
+        let Levels { low, high, is_vast_lake } = Levels::of(&mut self.reader, water, piece, window.step <= 8);
         let mut reaches: Vec<(IVec2, i16)> = Vec::new();
         for cells in spans {
             self.waters[cells.clone()].fill(water);
             self.levels[cells.clone()].fill(low);
+            if is_vast_lake || !self.vast_lakes.is_unused() {
+                self.vast_lakes.cells_mut(window)[cells.clone()].fill(is_vast_lake);
+            }
             for cell in cells.filter(|_| low < high) {
                 let corner = window.spot(cell) & -REACH;
                 let known = reaches.iter().rfind(|(at, _)| *at == corner).map(|&(_, level)| level);
@@ -123,7 +122,12 @@ impl Draft<'_> {
         Ground { top: water - depth, water, surface, soil: surface, topping: AIR }
     }
 
-    /// Raises dry land to the water beside it, and makes a weir where water lies beside lower water.
+    fn are_one_lake(&self, upper: usize, lower: usize) -> bool {
+        [upper, lower].iter().all(|&cell| self.vast_lakes.get(cell))
+            && self.levels[upper] - self.levels[lower] <= MAX_OPEN_STEP
+    }
+
+    /// Raises dry land to the water beside it, and makes a weir where water lies beside other, lower water.
     pub(super) fn seal_waters(&self, cells: &mut [Ground]) {
         for cell in self.window.rows(1).flatten().filter(|&cell| self.levels[cell] != DRY) {
             let level = self.levels[cell];
@@ -136,57 +140,11 @@ impl Draft<'_> {
                         let rim = self.style.block(Role::Pool);
                         (cells[near].surface, cells[near].soil) = (rim, rim);
                     }
-                } else if self.levels[near] < level {
+                } else if self.levels[near] < level && !self.are_one_lake(cell, near) {
                     let weir = self.style.block(Role::Weir);
                     cells[cell] = Ground { top: level, water: DRY, surface: weir, soil: weir, topping: AIR };
                 }
             }
         }
     }
-}
-
-/// The lowest and the highest level of a body of water, which differ only where it falls steeply.
-fn levels_of(reader: &mut Reader, water: Water, piece: &Piece, limit: usize) -> [i16; 2] {
-    if reader.is_flat() || water == Water::Sea {
-        return [0; 2];
-    }
-    let mut heights = Vec::new();
-    let pieces = reader.whole(piece.clone(), limit);
-    for piece in &pieces {
-        heights.extend(points_within(piece).into_iter().map(|point| reader.ground(point)));
-    }
-    heights.sort_unstable_by(f32::total_cmp);
-    let metre = pieces[0].sheet.voxels_per_metre;
-    let [lowest, low, usual, middle, high] =
-        [0, 10, 30, 60, 90].map(|percent| heights[heights.len() * percent / 100]);
-    // Elevation may show a sea's floor, but it shows a lake below the sea as flat.
-    let is_sea =
-        water == Water::Unnamed && usual < 1.5 * metre && (usual > -15.0 * metre || middle - low > metre);
-    // Coarse elevation mixes the banks into narrow water, so only a long river is taken to fall.
-    let [corner, end] = piece.sheet.own_box(piece.shape());
-    let is_long = pieces.len() > 1 || (end - corner).max_element() > f64::from(8 * REACH);
-    match () {
-        _ if is_sea => [0; 2],
-        _ if is_long && middle - low > MAX_FALL * metre => [lowest, high].map(rounded),
-        _ => [rounded(usual); 2],
-    }
-}
-
-/// At least one, on evenly spaced cuts across the piece's longer side, so that a thin river has some too.
-fn points_within(piece: &Piece) -> Vec<DVec2> {
-    let (sheet, shape) = (&piece.sheet, piece.shape());
-    let [low, high] = sheet.own_box(shape).map(|corner| sheet.local(corner));
-    let (axis, mut points) = ((high - low).max_position(), Vec::new());
-    for cut in 0..CUTS {
-        let along = lerp(low[axis], high[axis], (cut as f32 + 0.5) / CUTS as f32);
-        let crossings = sheet.tile.crossings(shape, axis, along);
-        for ends in crossings.as_chunks::<2>().0.iter().take(CUTS) {
-            let [from, to] = ends.map(|at| at.clamp(low[1 - axis], high[1 - axis]));
-            for share in [0.3, 0.5, 0.7].into_iter().filter(|_| from < to) {
-                let point = Vec2::new(along, lerp(from, to, share));
-                points.push(sheet.place(if axis == 0 { point } else { point.yx() }));
-            }
-        }
-    }
-    if points.is_empty() { vec![sheet.place(low)] } else { points }
 }

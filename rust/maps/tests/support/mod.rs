@@ -9,7 +9,7 @@ use std::task::{Poll, Waker};
 
 use fast_mvt::{MvtCoord, MvtGeomType, MvtTileBuilder, MvtValueRef};
 use strata_landscape::Block;
-use strata_maps::{Atlas, MapPass, StyleSettings};
+use strata_maps::{Atlas, Fit, MapPass, StyleSettings};
 use strata_tiles::{Options, Source};
 use strata_voxel::{BlockTable, BlockType, Cell, ColumnPos, Opacity, SharedColumn, Surface, VoxelPos};
 use strata_worldgen::{FarSample, PassError, Pipeline, Progress, Scheduler};
@@ -167,6 +167,16 @@ impl Tiling {
     }
 }
 
+/// Of the tile that holds a spot, without an ending.
+pub fn tile_path(folder: &TempDir, zoom: i32, [x, z]: [i32; 2]) -> PathBuf {
+    folder.path().join(format!("{zoom}/{}/{}", x >> (25 - zoom), z >> (25 - zoom)))
+}
+
+/// Gives a tile of any zoom these features, on a grid of [`TILE`] a side.
+pub fn write_tile(folder: &TempDir, zoom: i32, spot: [i32; 2], features: &[Drawn]) {
+    write(tile_path(folder, zoom, spot).with_extension("pbf"), &Tiling::default().encode(features, [0, 0]));
+}
+
 pub fn write(path: PathBuf, bytes: &[u8]) {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(path, bytes).unwrap();
@@ -208,13 +218,23 @@ pub struct World {
 
 impl World {
     pub fn open(tiles: &Path, elevation: Option<&Path>, origin: [i32; 2]) -> Self {
+        Self::with(tiles, elevation, origin, &StyleSettings::default(), Fit::ByHand)
+    }
+
+    pub fn with(
+        tiles: &Path,
+        elevation: Option<&Path>,
+        origin: [i32; 2],
+        style: &StyleSettings,
+        fit: Fit,
+    ) -> Self {
         let open = |path: &Path| Source::open(path.to_str().unwrap(), Options::default()).unwrap();
         let (atlas, blocks) =
             (Arc::new(Atlas::new(open(tiles), elevation.map(open), true)), Arc::new(blocks()));
         let warnings = Arc::<Mutex<Vec<String>>>::default();
         let warned = warnings.clone();
         let warn = move |message: &str| warned.lock().unwrap().push(message.into());
-        let pass = MapPass::new(atlas.clone(), &StyleSettings::default(), &blocks, 1, warn).unwrap();
+        let pass = MapPass::new(atlas.clone(), style, &blocks, 1, warn).unwrap().with_fit(fit);
         let pipeline = Arc::new(Pipeline::new(blocks, 1, -4..44, vec![Box::new(pass)]).unwrap());
         Self { atlas, origin, warnings, pipeline, columns: RefCell::default(), folders: Vec::new() }
     }

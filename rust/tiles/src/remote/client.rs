@@ -19,6 +19,8 @@ use crate::{Options, TileError};
 const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'{').add(b'}');
 /// In time-outs. It ends an answer that trickles.
 const LONGEST_REQUEST: u32 = 20;
+const FORBIDDEN_ADVICE: &str =
+    "; check the key. Hosts like S3 also answer so for an absent tile, unless the bucket may be listed";
 
 /// How long to wait after so many failures in a row.
 pub fn backoff(failures: u32) -> Duration {
@@ -99,7 +101,7 @@ impl Client {
             304 if !validator.is_empty() => Outcome::Unchanged,
             416 if request.range.is_some() => return Err(TileError::changed()),
             401 => return Err(failure(Cause::Temporary, "; check the key")),
-            403 => return Err(failure(Cause::Refused, "; check the key")),
+            403 => return Err(failure(Cause::Refused, FORBIDDEN_ADVICE)),
             400 | 416 | 422 => return Err(failure(Cause::Refused, "")),
             _ => return Err(failure(Cause::Temporary, "")),
         };

@@ -46,13 +46,21 @@ impl Supply {
         }
     }
 
-    /// The tile, if it can be had without a request.
-    pub fn stored_tile(&self, server: &Server, key: TileKey) -> Option<Option<Bytes>> {
-        let name = match self {
+    /// Under which the disk keeps a tile.
+    fn name_of(&self, key: TileKey) -> String {
+        match self {
             Self::Files(set) => set.template.fill(key),
             Self::Archive(archive, document) => document.name_of(&archive.version(), key),
-        };
-        unpack_tile(server.stored(&name).filter(Entry::is_fresh)?.body).ok()
+        }
+    }
+
+    /// The tile, if it can be had without a request.
+    pub fn stored_tile(&self, server: &Server, key: TileKey) -> Option<Option<Bytes>> {
+        unpack_tile(server.stored(&self.name_of(key)).filter(Entry::is_fresh)?.body).ok()
+    }
+
+    pub fn forget_tile(&self, server: &Server, key: TileKey) {
+        server.store(&self.name_of(key), &Entry::default());
     }
 
     pub fn fetch_tile(&self, server: &Server, key: TileKey) -> Result<Option<Bytes>, TileError> {

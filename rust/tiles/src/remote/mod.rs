@@ -82,7 +82,13 @@ impl Remote {
             return Poll::Ready(Ok(tile));
         }
         let server = self.server.clone();
-        self.tiles.poll(key, waker, &self.threads, move || supply.fetch_tile(&server, key))
+        // The nearer the land, the higher the zoom that it is read from.
+        self.tiles.poll(key, key.z, waker, &self.threads, move || supply.fetch_tile(&server, key))
+    }
+
+    pub fn reject(&self, key: TileKey, error: TileError) {
+        self.supply.get().inspect(|supply| supply.forget_tile(&self.server, key));
+        self.tiles.reject(key, error);
     }
 
     fn poll_supply(&self, waker: &Waker) -> Poll<Result<&Arc<Supply>, TileError>> {
@@ -91,7 +97,7 @@ impl Remote {
         }
         let (server, url) = (self.server.clone(), self.url.clone());
         let supply =
-            self.opening.poll((), waker, &self.threads, move || Supply::load(server, &url).map(Arc::new));
+            self.opening.poll((), 0, waker, &self.threads, move || Supply::load(server, &url).map(Arc::new));
         supply.map_ok(|supply| self.supply.get_or_init(|| supply))
     }
 }

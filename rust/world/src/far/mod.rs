@@ -86,6 +86,10 @@ impl Far {
             || self.parked.iter().any(|(_, until)| self.has_passed(until))
     }
 
+    pub fn is_busy(&self) -> bool {
+        !self.begun.is_empty() && !self.has_failed
+    }
+
     fn has_passed(&self, until: &Until) -> bool {
         match *until {
             Until::WakeAfter(wakes) => self.wakes.load(SeqCst) != wakes,
@@ -126,7 +130,9 @@ impl World {
     }
 
     pub fn take_far_news(&self) -> FarNews {
-        let State { far, settings, scheduler, area, .. } = &mut *self.state.lock();
+        let mut state = self.state.lock();
+        state.notice_recovery();
+        let State { far, settings, scheduler, area, .. } = &mut *state;
         let tiles = std::mem::take(&mut far.tiles);
         far.begun.retain(|id| tiles.iter().all(|tile| tile.id != *id));
         FarNews {
@@ -192,8 +198,11 @@ impl World {
 
     fn fail_horizon(&self, error: PassError, epoch: u64) {
         let State { far, outbox, reported_retry, scheduler, .. } = &mut *self.state.lock();
-        let reported =
-            if matches!(error, PassError::Fatal(_)) { &mut far.has_failed } else { reported_retry };
+        let reported = match error {
+            PassError::Fatal(_) => &mut far.has_failed,
+            PassError::Retry(_) => reported_retry,
+            PassError::Late | PassError::Outgrown { .. } => &mut false,
+        };
         // After a fatal error nearby, the same one from afar says nothing new.
         if far.epoch == epoch && !std::mem::replace(reported, true) && scheduler.is_some() {
             outbox.notify(Event::HorizonFailed(error));

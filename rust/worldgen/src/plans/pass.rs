@@ -133,8 +133,9 @@ impl PlannedPass {
                 return (Ok(Arc::default()), None);
             };
             let bytes = match &plan {
-                Err(PassError::Retry(_)) => None,
-                _ => Some(256 + plan.as_ref().map_or(0, |plan| plan.bytes())),
+                Ok(plan) => Some(256 + plan.bytes()),
+                Err(PassError::Fatal(_)) => Some(256),
+                Err(_) => None,
             };
             (plan, bytes)
         };

@@ -133,7 +133,7 @@ impl Scripted {
     fn call(&self, plot: &Plot) -> Result<Plan, PassError> {
         VoxelPlan::lend(plot, &self.stamps, |plan| {
             match ScriptErrorWatch::during(|| self.pass.0.clone().try_call(METHOD, &[plan.to_variant()])) {
-                (_, Some(place)) => Err(ScriptErrorWatch::failure(place)),
+                (_, Some(failure)) => Err(failure),
                 (Err(_), _) => {
                     Err(PassError::Fatal(format!("its script must define {METHOD}(plan: VoxelPlan)")))
                 }

@@ -37,7 +37,7 @@ impl Stamp {
         let ((_, script_error), tool_error) = VoxelTool::lend(canvas, &self.shared.tools, |tool| {
             ScriptErrorWatch::during(|| self.callback.callv(&varray![tool]))
         });
-        script_error.map(ScriptErrorWatch::failure).or(tool_error).map_or(Ok(()), Err)
+        script_error.or(tool_error).map_or(Ok(()), Err)
     }
 }
 

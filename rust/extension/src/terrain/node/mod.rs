@@ -168,6 +168,7 @@ pub struct VoxelTerrain {
     scene: Option<Scene>,
     saver: Saver,
     has_ticker: bool,
+    awaits_place: bool,
     camera_fit: CameraFit,
     /// The blocks that the world runs with, until something else than the library changes.
     running_blocks: Option<Arc<BlockTable>>,
@@ -372,12 +373,10 @@ impl VoxelTerrain {
     #[func]
     fn set_generator(&mut self, generator: Option<Gd<VoxelGeneratorMultipass>>) {
         rewatch(&self.to_gd().callable("regenerate"), self.generator.clone(), generator.clone());
-        let start = generator.as_ref().and_then(|generator| generator.bind().map()?.bind().chosen_start());
         self.regenerate_with(|terrain| &mut terrain.generator, generator);
-        // Zero is a map's north-west corner. The editor would store the origin, and so keep it after the place changed.
-        if self.origin == Vector3i::ZERO && !Engine::singleton().is_editor_hint() {
-            self.set_origin(start.unwrap_or_default());
-        }
+        // The editor would store the origin, and so keep it after the place changed.
+        self.awaits_place = self.origin == Vector3i::ZERO && !Engine::singleton().is_editor_hint();
+        self.move_to_place();
     }
 
     #[func]
@@ -419,6 +418,7 @@ impl VoxelTerrain {
     fn set_origin(&mut self, voxel: Vector3i) {
         let delta = ivec3(voxel).wrapping_sub(ivec3(std::mem::replace(&mut self.origin, voxel)));
         if delta != glam::IVec3::ZERO {
+            self.awaits_place = false;
             self.place(true);
             self.base_mut().emit_signal("origin_shifted", vslice![vector3i(delta)]);
         }

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use godot::prelude::*;
+use strata_maps::Fit;
 use strata_voxel::{ColumnPos, VoxelPos};
 use strata_world::{Event, Viewer, World};
 use strata_worldgen::PassError;
@@ -34,9 +35,18 @@ impl VoxelTerrain {
             let _reentrant = self.base_mut();
             generator.bind_mut().notice_changed_slots();
         }
+        self.move_to_place();
         if self.link().is_stale.load(Relaxed) {
             self.reconfigure();
             self.link().is_stale.store(false, Relaxed);
+        }
+    }
+
+    /// Zero is a map's north-west corner, so a terrain that still lies there moves once the map has a place.
+    pub(super) fn move_to_place(&mut self) {
+        let generator = self.generator.as_ref().filter(|_| self.awaits_place);
+        if let Some(start) = generator.and_then(|generator| generator.bind().map()?.bind().chosen_start()) {
+            self.set_origin(start);
         }
     }
 
@@ -187,15 +197,24 @@ impl VoxelTerrain {
             Event::Edited(area) => {
                 ("voxels_changed", [area.min, area.max - 1].map(|at| vector3i(at).to_variant()).into())
             }
+            Event::Failed(PassError::Outgrown { given, wanted })
+            | Event::HorizonFailed(PassError::Outgrown { given, wanted }) => {
+                if let Some(mut generator) = self.generator.clone().filter(|it| it.bind().heights() == given)
+                {
+                    let _reentrant = self.base_mut();
+                    generator.bind_mut().set_heights(wanted, Fit::Measured);
+                }
+                return;
+            }
             Event::Failed(ref error) | Event::HorizonFailed(ref error) => {
                 let message = match error {
                     PassError::Fatal(cause) if matches!(event, Event::HorizonFailed(_)) => {
                         format!("{cause}. There is no horizon until a setting changes.")
                     }
-                    PassError::Retry(cause) => format!("{cause}. It will be retried."),
                     PassError::Fatal(cause) => {
                         format!("{cause}. Nothing is generated until a setting changes.")
                     }
+                    cause => format!("{cause}. It will be retried."),
                 };
                 godot_error!("VoxelTerrain: {message}");
                 ("generation_failed", vec![message.to_variant()])
