@@ -69,6 +69,8 @@ func test_another_place_outside_the_tiles_says_so() -> void:
 	await _arrive(town_map().tile_source)
 	check_eq(_text_of("Notice"), "")
 	var arrivals := record(demo.arrived)
+	expect_message("show nothing at latitude 1.0000")
+	expect_message("show nothing at latitude -16.8000")
 	_submit(town_map().tile_source, "1, 2")
 	_submit(town_map().tile_source, "-16.8, 179.9995")
 	await until_any(arrivals)

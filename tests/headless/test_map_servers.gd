@@ -138,17 +138,19 @@ func test_scripts_that_ask_about_a_late_tile_run_again_without_an_error() -> voi
 
 	var far := FarAsker.new()
 	far.ask = asks[3]
-	check_eq(add_terrain(far).sample_surface(Vector2i.ZERO, Vector2i.ONE, 64).get_pixel(0, 0).r, 9.0)
+	check_eq(
+		add_terrain(far).sample_surface(Vector2i.ZERO, Vector2i.ONE, 64).get_pixel(0, 0).r, 9.0
+	)
 
 
 func test_the_horizon_reads_low_zooms_from_high_up_and_the_highest_on_approach() -> void:
 	var server := add_server()
 	var terrain := add_terrain(map_of(server.template() + "#maxzoom=15").create_generator())
 	var viewer := add_viewer(Vector3(260, 6000, 260))
-	viewer.horizon_distance = 512
+	viewer.horizon_distance = 8192
 	await settle(terrain)
 	check(terrain.is_horizon_covered())
-	check_eq([server.count("/10/") > 0, server.count(NORTH_WEST)], [true, 0])
+	check_eq([server.count("/12/") > 0, server.count(NORTH_WEST)], [true, 0])
 	var coarse_quads := statistic(terrain, "horizon_quads")
 	viewer.position.y = 20
 	await settle(terrain)
