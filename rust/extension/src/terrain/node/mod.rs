@@ -126,7 +126,7 @@ pub struct VoxelTerrain {
     water_waves: f32,
     /// About how many units one sees into the water.
     #[export(range = (0.5, 64.0, or_greater))]
-    #[init(val = 8.0)]
+    #[init(val = 5.0)]
     water_clarity: f32,
     #[export]
     #[var(set)]
