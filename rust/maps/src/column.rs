@@ -6,12 +6,13 @@ use glam::IVec2;
 use strata_voxel::{AIR, BlockId, EDGE, ROWS, Section, Stroke, WriteVoxels};
 use strata_worldgen::Canvas;
 
-use crate::patch::{Building, Opening, Patch, Planting, Room};
+use crate::patch::{Building, Opening, Patch, Planting, Room, Stack};
 use crate::style::{Role, Style, TREE_REACH};
 
 /// Under the surface.
 const SOIL_DEPTH: i32 = 3;
 const DOOR_HEIGHT: i32 = 3;
+const LAMP_HEIGHT: i32 = 6;
 /// More than any tree has.
 const TREE_HEIGHT: i32 = 28;
 
@@ -61,8 +62,14 @@ pub fn fill(canvas: &mut Canvas, patch: &Patch, style: &Style, corner: IVec2) ->
     (all.start..start).for_each(|y| canvas.paint(canvas.column().section(y), Stroke::Whole, rock));
     let (bottom, height) = (start * EDGE, (end - start) as usize * EDGE as usize);
     let mut ids = vec![AIR; ROWS * height];
-    for (ids, cell) in ids.chunks_mut(height.max(1)).zip(cells) {
-        fill_row(&mut Row { bottom, ids }, patch, style, cell);
+    for (row, cell) in cells.into_iter().enumerate() {
+        let mut earlier = [1, 16].into_iter().filter_map(|back| row.checked_sub(back));
+        match earlier.find(|&twin| patch.cells[cells[twin]] == patch.cells[cell]) {
+            Some(twin) => ids.copy_within(twin * height..(twin + 1) * height, row * height),
+            None => {
+                fill_row(&mut Row { bottom, ids: &mut ids[row * height..][..height] }, patch, style, cell)
+            }
+        }
     }
     for tree in trees {
         let shape = style.tree(tree.species, tree.variant);
@@ -70,7 +77,7 @@ pub fn fill(canvas: &mut Canvas, patch: &Patch, style: &Style, corner: IVec2) ->
             for (offset, ys) in runs {
                 let at = tree.spot + IVec2::from_array(*offset) - corner;
                 let row = (at.x * EDGE + at.y) as usize;
-                if at.min_element() >= 0 && at.max_element() < EDGE && is_open(patch, cells[row]) {
+                if at.min_element() >= 0 && at.max_element() < EDGE && is_open(patch.stack(cells[row])) {
                     let (mut row, foot) =
                         (Row { bottom, ids: &mut ids[row * height..][..height] }, i32::from(tree.ground));
                     let voxels = row.part(foot + ys.start..foot + ys.end).iter_mut();
@@ -87,19 +94,19 @@ pub fn fill(canvas: &mut Canvas, patch: &Patch, style: &Style, corner: IVec2) ->
     needed
 }
 
-fn is_open(patch: &Patch, cell: usize) -> bool {
-    patch.rooms[0].get(cell).is_outside() && patch.decks.get(cell).surface == AIR
+fn is_open(stack: &Stack) -> bool {
+    stack.rooms[0].is_outside() && stack.deck.surface == AIR
 }
 
 /// The range of y from the lowest surface to the highest roof, and the y under which there is only rock.
 fn extent(patch: &Patch, cells: &[usize; ROWS]) -> (Range<i32>, i32) {
     let (mut low, mut high, mut deepest) = (i16::MAX, i16::MIN, i16::MAX);
     for &cell in cells {
-        let (ground, deck) = (patch.ground.get(cell), patch.decks.get(cell));
-        (low, high) = (low.min(ground.top), high.max(ground.top).max(ground.water));
+        let Stack { ground, deck, rooms, bores, .. } = patch.stack(cell);
+        let top = ground.top + if ground.has_lamp { LAMP_HEIGHT as i16 } else { 0 };
+        (low, high) = (low.min(ground.top), high.max(top).max(ground.water));
         high = if deck.surface == AIR { high } else { high.max(deck.top) };
-        for (rooms, bores) in patch.rooms.iter().zip(&patch.bores) {
-            let (room, bore) = (rooms.get(cell), bores.get(cell));
+        for (room, bore) in rooms.iter().zip(bores) {
             high = if room.is_outside() { high } else { high.max(room.top) };
             if bore.surface != AIR {
                 (deepest, high) = (deepest.min(bore.floor), high.max(bore.floor));
@@ -111,24 +118,32 @@ fn extent(patch: &Patch, cells: &[usize; ROWS]) -> (Range<i32>, i32) {
 
 #[inline]
 fn fill_row(row: &mut Row, patch: &Patch, style: &Style, cell: usize) {
-    let ground = patch.ground.get(cell);
+    let &Stack { ground, rooms, deck, bores, .. } = patch.stack(cell);
     let top = i32::from(ground.top);
     row.fill(row.bottom..top - 1 - SOIL_DEPTH, style.block(Role::Rock));
     (2..2 + SOIL_DEPTH).for_each(|depth| row.set(top - depth, ground.soil));
     row.set(top - 1, ground.surface);
     row.set(top, ground.topping);
     if ground.water > ground.top {
-        row.fill(top..ground.water.into(), style.block(Role::Water));
+        let (level, [falling, brink]) = (i32::from(ground.water), style.falls);
+        row.fill(top..level, style.block(Role::Water));
+        if ground.fall > 0 {
+            row.fill(level - i32::from(ground.fall)..level - 1, falling);
+            row.set(level - 1, brink);
+        }
+    } else if ground.has_lamp && style.block(Role::LampPost) != AIR {
+        row.fill(top..top + LAMP_HEIGHT - 1, style.block(Role::LampPost));
+        row.set(top + LAMP_HEIGHT - 1, style.block(Role::Lamp));
     }
-    for room in patch.rooms.iter().map(|rooms| rooms.get(cell)) {
+    for room in rooms {
         if let Some(building) = room.building(&patch.buildings) {
             fill_room(row, room, building, style, top);
         }
     }
-    for bore in patch.bores.iter().map(|bores| bores.get(cell)).filter(|bore| bore.surface != AIR) {
+    for bore in bores.into_iter().filter(|bore| bore.surface != AIR) {
         let (floor, ceiling) = (i32::from(bore.floor), i32::from(bore.ceiling));
         // A passage leaves the roof of a low building on.
-        let room = patch.rooms[0].get(cell);
+        let room = rooms[0];
         let ceiling = if room.is_outside() { ceiling } else { ceiling.min(i32::from(room.top) - 1) };
         row.fill(floor..ceiling, AIR);
         row.set(floor - 1, bore.surface);
@@ -137,7 +152,6 @@ fn fill_row(row: &mut Row, patch: &Patch, style: &Style, cell: usize) {
             row.set(ceiling, style.block(Role::TunnelLight));
         }
     }
-    let deck = patch.decks.get(cell);
     if deck.surface != AIR {
         let top = i32::from(deck.top);
         row.fill(deck.bottom.into()..top - 1, style.block(Role::Bridge));
@@ -162,7 +176,12 @@ fn fill_room(row: &mut Row, room: Room, building: &Building, style: &Style, grou
     } else {
         row.fill(bottom..eaves, building.wall);
         ceilings.filter(|&y| y >= open_from).for_each(|y| row.set(y, building.trim));
-        for y in storeys.filter(|&y| room.opening != Opening::Blank && y + 1 >= open_from.max(bottom)) {
+        let glazed = match room.opening {
+            Opening::Blank => 0,
+            Opening::ShopWindow => 1,
+            _ => usize::MAX,
+        };
+        for y in storeys.filter(|&y| y + 1 >= open_from.max(bottom)).take(glazed) {
             row.fill(y + 1..(y + storey - 1).min(eaves - 1), building.window);
         }
         if room.opening == Opening::Door {
@@ -173,5 +192,13 @@ fn fill_room(row: &mut Row, room: Room, building: &Building, style: &Style, grou
     row.fill(eaves.max(bottom).min(top - 1)..top, building.roof);
     if building.is_flat && room.opening != Opening::Inside && open_from < eaves {
         row.fill(top - 1..top + 1, building.wall);
+    } else if building.is_townhouse
+        && room.opening == Opening::Window
+        && top == eaves + 1
+        && open_from < eaves
+    {
+        // A dormer.
+        row.set(eaves, building.window);
+        row.set(top, building.roof);
     }
 }

@@ -9,7 +9,7 @@ use strata_worldgen::{FarArea, FarGap, FarSampler};
 
 use crate::grid::wrapped;
 use crate::pass::FAR_SIDE;
-use crate::patch::Patch;
+use crate::patch::{Patch, Stack};
 use crate::style::Role;
 use crate::{Answer, MapPass};
 
@@ -48,17 +48,17 @@ impl FarSampler for MapPass {
 
 impl MapPass {
     fn sample(&self, area: &mut FarArea, index: usize, patch: &Patch, cell: usize) {
-        let (ground, deck, ys) = (patch.ground.get(cell), patch.decks.get(cell), area.ys.clone());
+        let (&Stack { ground, deck, rooms, crown, .. }, ys) = (patch.stack(cell), area.ys.clone());
         let clipped = |y: i16| i32::from(y).clamp(ys.start, ys.end);
         if i32::from(ground.top) > ys.end {
             self.warn_of_cut(ys.start..ground.top.into(), ys.clone(), patch.window.spot(cell), true);
         }
         area.raise_ground(index, clipped(ground.top), ground.surface);
         area.flood(index, ground.water.into(), self.style.block(Role::Water));
-        if let (leaves @ 1.., top) = patch.crowns.get(cell) {
+        if let (leaves @ 1.., top) = crown {
             area.samples[index].cover = Some((leaves, clipped(top)));
         }
-        let rooms = patch.rooms.iter().filter_map(|rooms| rooms.get(cell).building(&patch.buildings));
+        let rooms = rooms.into_iter().filter_map(|room| room.building(&patch.buildings));
         let tallest = rooms.max_by_key(|building| building.top);
         let below = area.samples[index];
         let gap = if let Some(building) = tallest {

@@ -160,20 +160,24 @@ impl Window {
     /// Lowers each distance to the shortest way from a lower one: 2 for a step sideways and 3 for a diagonal one.
     /// `step` is asked before a cell takes its distance from another, and may refuse.
     pub fn spread(self, distances: &mut [u8], mut step: impl FnMut(usize, usize) -> bool) {
-        let mut relax = |cell: usize, half: usize| {
-            if distances[cell] > 2 {
-                for (&from, cost) in
-                    self.around(cell)[4 * half..].iter().zip([[3, 2, 3, 2], [2, 3, 2, 3]][half])
-                {
-                    let distance = distances[from].saturating_add(cost);
-                    if distance < distances[cell] && step(from, cell) {
-                        distances[cell] = distance;
-                    }
+        let mut relax = |cell: usize, nears: [usize; 4]| {
+            if distances[cell] <= 2 {
+                return;
+            }
+            for (from, cost) in nears.into_iter().zip([3, 2, 3, 2]) {
+                let distance = distances[from].saturating_add(cost);
+                if distance < distances[cell] && step(from, cell) {
+                    distances[cell] = distance;
                 }
             }
         };
-        self.rows(1).flatten().for_each(|cell| relax(cell, 0));
-        self.rows(1).flatten().rev().for_each(|cell| relax(cell, 1));
+        let side = self.side as usize;
+        for row in self.rows(1) {
+            row.for_each(|cell| relax(cell, [cell - side - 1, cell - side, cell - side + 1, cell - 1]));
+        }
+        for row in self.rows(1).rev() {
+            row.rev().for_each(|cell| relax(cell, [cell + side + 1, cell + side, cell + side - 1, cell + 1]));
+        }
     }
 }
 
@@ -197,14 +201,5 @@ impl<T: Copy + Default> Plane<T> {
 
     pub fn is_unused(&self) -> bool {
         self.0.is_empty()
-    }
-
-    /// That of `window.shrunk(margin)`.
-    pub fn cropped(&self, window: Window, margin: usize) -> Self {
-        Self(window.rows(margin).filter_map(|row| self.0.get(row)).collect::<Vec<_>>().concat())
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
     }
 }

@@ -2,7 +2,7 @@
 
 use strata_landscape::biomes::PlantShape;
 use strata_landscape::{Palette, Roles, SettingError, Tree, within};
-use strata_voxel::{BlockId, BlockTable};
+use strata_voxel::{BlockId, BlockTable, Level};
 
 macro_rules! roles {
     ($($role:ident $name:literal = $blocks:literal,)+) => {
@@ -31,7 +31,6 @@ roles! {
     Water "water" = "water",
     Bed "bed" = "sand",
     Pool "pool" = "pool_tiles",
-    Weir "weir" = "stone",
     Road "road" = "asphalt",
     RoadSlab "road_slab" = "asphalt_slab",
     Marking "marking" = "road_marking",
@@ -47,14 +46,16 @@ roles! {
     Rail "rail" = "rail",
     Bridge "bridge" = "concrete",
     TunnelLight "tunnel_light" = "lantern",
+    LampPost "lamp_post" = "post",
+    Lamp "lamp" = "street_lamp",
     Foundation "foundation" = "stone",
     Floor "floor" = "planks",
     Door "door" = "air",
     Wall "wall" = "limestone limestone plaster limestone ochre_plaster limestone plaster",
     Trim "trim" = "plaster",
     Window "window" = "glazing",
-    Roof "roof" = "zinc zinc slate zinc",
-    HouseWall "house_wall" = "plaster ochre_plaster plaster rose_plaster limestone bricks",
+    Roof "roof" = "zinc zinc slate zinc roof_tiles slate zinc zinc",
+    HouseWall "house_wall" = "plaster ochre_plaster plaster rose_plaster limestone blue_plaster plaster bricks",
     HouseRoof "house_roof" = "roof_tiles slate roof_tiles",
     TowerWall "tower_wall" = "concrete plaster limestone",
     TowerWindow "tower_window" = "glazing",
@@ -74,6 +75,8 @@ pub struct StyleSettings {
     pub storey_height: f32,
     /// In metres, for buildings that have none. At 0 it follows from their size and surroundings.
     pub default_height: f32,
+    /// In metres: what the source gives to buildings whose height it does not know. It counts as none.
+    pub placeholder_height: f32,
     pub road_width: f32,
     pub tree_density: f32,
 }
@@ -81,7 +84,14 @@ pub struct StyleSettings {
 impl Default for StyleSettings {
     fn default() -> Self {
         let blocks = Palette::roles(DEFAULTS);
-        Self { blocks, storey_height: 3.2, default_height: 0.0, road_width: 1.0, tree_density: 1.0 }
+        Self {
+            blocks,
+            storey_height: 3.2,
+            default_height: 0.0,
+            placeholder_height: 3.66,
+            road_width: 1.0,
+            tree_density: 1.0,
+        }
     }
 }
 
@@ -90,15 +100,17 @@ pub(crate) enum Species {
     Broadleaf,
     Conifer,
     Palm,
+    Street,
     Fruit,
     Bush,
 }
 
 /// The shape, the least and the greatest height, and the crown's radius of each species.
-const SPECIES: [(PlantShape, [i32; 2], f32); 5] = [
+const SPECIES: [(PlantShape, [i32; 2], f32); 6] = [
     (PlantShape::Round, [10, 17], 5.0),
     (PlantShape::Conifer, [14, 24], 4.0),
     (PlantShape::Palm, [9, 14], 4.5),
+    (PlantShape::Round, [9, 12], 3.8),
     (PlantShape::Round, [5, 7], 2.6),
     (PlantShape::Round, [2, 3], 1.8),
 ];
@@ -108,6 +120,8 @@ pub(crate) const TREE_REACH: i32 = 7;
 pub(crate) struct Style {
     choices: Vec<Vec<BlockId>>,
     trees: Vec<Tree>,
+    /// The water in a fall, and at its top.
+    pub falls: [BlockId; 2],
     pub settings: StyleSettings,
 }
 
@@ -115,6 +129,7 @@ impl Style {
     pub fn new(settings: &StyleSettings, blocks: &BlockTable) -> Result<Self, SettingError> {
         within("storey_height", settings.storey_height, 2.0, 20.0)?;
         within("default_height", settings.default_height, 0.0, 500.0)?;
+        within("placeholder_height", settings.placeholder_height, 0.0, 500.0)?;
         within("road_width", settings.road_width, 0.25, 3.0)?;
         within("tree_density", settings.tree_density, 0.0, 8.0)?;
         let palette = Palette::new(DEFAULTS, &settings.blocks, blocks)?;
@@ -129,7 +144,9 @@ impl Style {
         };
         let trees =
             SPECIES.iter().flat_map(|&species| (0..TREE_VARIANTS as i32).map(move |age| grow(species, age)));
-        Ok(Self { choices, trees: trees.collect(), settings: settings.clone() })
+        let falls =
+            [Level::Falling, Level::Flowing(7)].map(|level| blocks.with_level(palette.first("water"), level));
+        Ok(Self { choices, trees: trees.collect(), falls, settings: settings.clone() })
     }
 
     /// One `choice` picks blocks that belong together from roles that list equally many.

@@ -157,7 +157,7 @@ fn a_default_height_replaces_the_stand_ins_of_openmaptiles() {
         .collect();
     let tiles = Tiling::default().write(&map);
     for (default_height, expected) in [(0.0, [6, 5, 6, TALL_TOP]), (11.0, [14, 14, 6, TALL_TOP])] {
-        let style = StyleSettings { default_height, ..StyleSettings::default() };
+        let style = StyleSettings { default_height, placeholder_height: 0.0, ..StyleSettings::default() };
         let world = World::with(tiles.path(), None, PARIS, &style, Fit::ByHand);
         assert_eq!([0, 1, 2, 3].map(|at| world.height(80 * at + 35, 35)), expected);
     }

@@ -175,7 +175,7 @@ fn on_hills_lakes_are_flat_roads_are_level_across_and_no_water_leaks() {
 }
 
 #[test]
-fn a_lake_of_many_tiles_has_one_level_or_at_least_no_weir() {
+fn a_lake_of_many_tiles_has_one_level_or_at_least_no_wall() {
     const LAKE: Tags = &[("class", "lake")];
     let (tiles, elevation) = (TempDir::new().unwrap(), Tiling::default().write_elevation(|_, _| 680.0));
     let flat = std::fs::read(tile_path(&elevation, 13, PARIS).with_extension("png")).unwrap();

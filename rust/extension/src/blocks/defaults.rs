@@ -99,6 +99,7 @@ const TYPES: &[(&str, Texture, &[&str])] = &[
     ("pitch_line", Texture::RoadPaint, &[]),
     ("pool_tiles", Texture::PoolTiles, &[]),
     ("crops", Texture::Crops, &[]),
+    ("blue_plaster", Texture::Plaster, BUILDING),
 ];
 
 pub fn block_types() -> impl Iterator<Item = Gd<VoxelBlockType>> {
@@ -171,6 +172,7 @@ fn adjust(block: &mut VoxelBlockType, name: &str, mut texture: impl FnMut(Textur
             block.set_texture_front(texture(Texture::ChestFront));
             block.states = dictionary([facing()]);
         }
+        "blue_plaster" => block.color = Color::from_rgb(0.8, 0.9, 1.0),
         "ochre_plaster" => block.color = Color::from_rgb(1.0, 0.9, 0.68),
         "rose_plaster" => block.color = Color::from_rgb(1.0, 0.84, 0.8),
         "glazing" | "rail" => block.roughness = 0.3,

@@ -24,6 +24,11 @@ pub struct VoxelMapStyle {
     #[var(set)]
     #[init(val = StyleSettings::default().default_height)]
     default_height: f32,
+    /// What the source gives to buildings whose height it does not know. It counts as none.
+    #[export(range = (0.0, 500.0, 0.01, suffix = "m"))]
+    #[var(set)]
+    #[init(val = StyleSettings::default().placeholder_height)]
+    placeholder_height: f32,
     /// Scales the width of each class of road.
     #[export(range = (0.25, 3.0))]
     #[var(set)]
@@ -41,6 +46,7 @@ changing_setters!(VoxelMapStyle {
     set_blocks(blocks: States);
     set_storey_height(storey_height: f32);
     set_default_height(default_height: f32);
+    set_placeholder_height(placeholder_height: f32);
     set_road_width(road_width: f32);
     set_tree_density(tree_density: f32);
 });
@@ -52,7 +58,14 @@ impl VoxelMapStyle {
 
     /// Without the blocks, which are slow to read.
     pub fn measures(&self) -> StyleSettings {
-        let Self { storey_height, default_height, road_width, tree_density, .. } = *self;
-        StyleSettings { blocks: Vec::new(), storey_height, default_height, road_width, tree_density }
+        let Self { storey_height, default_height, placeholder_height, road_width, tree_density, .. } = *self;
+        StyleSettings {
+            blocks: Vec::new(),
+            storey_height,
+            default_height,
+            placeholder_height,
+            road_width,
+            tree_density,
+        }
     }
 }

@@ -5,9 +5,10 @@ use fast_mvt::{MvtCoord, MvtError, MvtGeometry, MvtLayerRef, MvtLineString, MvtP
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
+use super::districts::Districts;
 use super::schema::{Geometry, Theme, kind_of, theme_of};
 use super::tags::{Dictionary, Key};
-use super::{DENSITY_SIDE, End, Kind, Level, Shape, Tile, Way};
+use super::{End, Kind, Level, Shape, Tile, Way};
 
 pub const MAX_FEATURES: usize = 200_000;
 pub const MAX_VERTICES: usize = 2_000_000;
@@ -18,8 +19,6 @@ const MAX_CROSSINGS: f32 = 20_000.0;
 const MAX_CUT_SHAPES: usize = 8192;
 /// A longer path could overflow the area by which rings are told from holes.
 const MAX_PATH: u64 = 1 << 31;
-/// One hall counts for no more than this in the density of a district.
-const MAX_COUNTED_AREA: f32 = 2500.0;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {
@@ -166,7 +165,7 @@ impl Decoder {
         };
         let cut = (0..).zip(&tile.shapes).filter(|(_, shape)| is_cut(shape));
         tile.cut_shapes = cut.map(|(index, _)| index).take(MAX_CUT_SHAPES).collect();
-        (tile.ends, tile.density) = (ends(&tile), density(&tile, size));
+        (tile.ends, tile.districts) = (ends(&tile), Districts::of(&tile, size));
         tile.points.shrink_to_fit();
         tile.shapes.shrink_to_fit();
         Ok(tile)
@@ -220,22 +219,4 @@ fn ends(tile: &Tile) -> Vec<End> {
     ends.iter_mut().for_each(|end| end.meets_ground = on_ground.contains(&bits(end.at)));
     ends.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
     ends
-}
-
-fn density(tile: &Tile, size: f32) -> [[f32; DENSITY_SIDE]; DENSITY_SIDE] {
-    let (mut cells, side) = ([[0.0; DENSITY_SIDE]; DENSITY_SIDE], size / DENSITY_SIDE as f32);
-    for shape in tile.shapes.iter().filter(|shape| matches!(shape.kind, Kind::Building(_))) {
-        let twice: f32 =
-            tile.edges(shape).map(|[from, to]| (from - shape.low).perp_dot(to - shape.low)).sum();
-        let [x, z] =
-            (shape.low.midpoint(shape.high) / side).to_array().map(|at| (at as usize).min(DENSITY_SIDE - 1));
-        cells[x][z] += (twice.abs() / 2.0).min(MAX_COUNTED_AREA) / (side * side);
-    }
-    let around = |at: usize| at.saturating_sub(1)..(at + 2).min(DENSITY_SIDE);
-    std::array::from_fn(|x| {
-        std::array::from_fn(|z| {
-            let sum: f32 = cells[around(x)].iter().flat_map(|row| &row[around(z)]).sum();
-            sum / (around(x).len() * around(z).len()) as f32
-        })
-    })
 }

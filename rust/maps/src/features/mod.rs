@@ -1,27 +1,27 @@
 //! What a vector tile holds, in words that are the same for every schema.
 
 mod decode;
+mod districts;
 mod schema;
 mod tags;
 
 use std::ops::Range;
 
 pub use decode::{MAX_FEATURES, MAX_VERTICES};
+pub use districts::District;
 use glam::{IVec2, Vec2};
 pub use schema::{holds_contours, is_flowing};
-
-/// Cells along a tile, for how densely it is built on.
-const DENSITY_SIDE: usize = 8;
 
 /// In the order of drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cover {
     Bare,
     Residential,
+    /// Land of no stated use among many buildings, and the same along a street.
+    Yard,
+    City,
     Commercial,
     Industrial,
-    /// Bare land among many buildings.
-    City,
     Farmland,
     Meadow,
     Plaza,
@@ -151,8 +151,7 @@ pub struct Tile {
     pub cut_shapes: Vec<u32>,
     /// In the order of x.
     pub ends: Vec<End>,
-    /// The share of each cell that buildings cover.
-    density: [[f32; DENSITY_SIDE]; DENSITY_SIDE],
+    districts: districts::Districts,
     points: Vec<Vec2>,
     rings: Vec<Range<u32>>,
     texts: Vec<Box<str>>,
@@ -206,15 +205,6 @@ impl Tile {
         points
             .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
             .filter(|at| at.distance(point) < reach)
-    }
-
-    /// How much of the land is built on around a point, which is given as a share of the tile's side.
-    pub fn density(&self, share: Vec2) -> f32 {
-        let at =
-            (share * DENSITY_SIDE as f32 - 0.5).clamp(Vec2::ZERO, Vec2::splat(DENSITY_SIDE as f32 - 1.001));
-        let (x, z) = (at.x as usize, at.y as usize);
-        let along = |x: usize| lerp(self.density[x][z], self.density[x][z + 1], at.y - z as f32);
-        lerp(along(x), along(x + 1), at.x - x as f32)
     }
 
     /// What stands in for a missing tile: the sea of its parent, within which its corner lies at `offset`.

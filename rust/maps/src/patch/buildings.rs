@@ -4,10 +4,9 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 use strata_voxel::BlockId;
 
-use super::land::CITY_DENSITY;
 use super::{Draft, Opening, chance, hash, rounded};
 use crate::atlas::Piece;
-use crate::features::{Kind, Storeys, lerp};
+use crate::features::{District, Kind, Storeys, lerp};
 use crate::style::Role;
 
 const MAX_PIECES: usize = 64;
@@ -16,6 +15,8 @@ const GROUND_SAMPLES: usize = 8;
 /// In voxels.
 pub const ROOF_RISE: i16 = 4;
 const LOWEST_WALL: i16 = 4;
+/// Where buildings cover this much of a district, they are no longer detached houses.
+const CITY_DENSITY: f32 = 0.24;
 const TOWER_METRES: f32 = 38.0;
 const HOUSE_METRES: f32 = 12.5;
 /// The side of a box from which a low building is a hall with a flat roof.
@@ -32,6 +33,8 @@ pub struct Building {
     pub storey: i16,
     pub is_flat: bool,
     pub is_tower: bool,
+    /// With shops on the ground floor, and windows in its roof.
+    pub is_townhouse: bool,
     pub wall: BlockId,
     pub trim: BlockId,
     pub window: BlockId,
@@ -52,7 +55,7 @@ impl Building {
 }
 
 /// One cell of a building.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Room {
     /// Counts the patch's buildings from 1.
     pub(super) number: u16,
@@ -83,7 +86,7 @@ impl Draft<'_> {
             self.select(|kind| if let Kind::Building(it) = kind { Some(it) } else { None })
         {
             piece.sheet.fill(piece.shape(), window, |span| spans.push(span));
-            if spans.is_empty() || self.patch.buildings.len() == usize::from(u16::MAX) {
+            if spans.is_empty() || self.planes.buildings.len() == usize::from(u16::MAX) {
                 spans.clear();
                 continue;
             }
@@ -91,12 +94,12 @@ impl Draft<'_> {
             let pieces = self.reader.whole(piece.clone(), limit).unwrap_or_else(|| vec![piece]);
             let number = *numbers.entry(pieces[0].id()).or_insert_with(|| {
                 let building = self.design(storeys, &pieces);
-                self.patch.buildings.push(building);
-                self.patch.buildings.len() as u16
+                self.planes.buildings.push(building);
+                self.planes.buildings.len() as u16
             });
-            let buildings = &self.patch.buildings;
+            let buildings = &self.planes.buildings;
             let building @ Building { base, bottom, top, .. } = buildings[usize::from(number) - 1];
-            let rooms = self.patch.rooms[usize::from(bottom > base)].cells_mut(window);
+            let rooms = self.planes.rooms[usize::from(bottom > base)].cells_mut(window);
             for span in spans.drain(..) {
                 for cell in span.cells.clone() {
                     let (room, [first, last]) = (&mut rooms[cell], span.ends_run_along_x);
@@ -119,10 +122,12 @@ impl Draft<'_> {
         let (middle, sheet, style) = (low.midpoint(high), &pieces[0].sheet, self.style);
         let (scale, seed) = (sheet.voxels_per_metre, hash(self.seed, middle.floor().as_ivec2()));
         let side = ((high - low).element_product() as f32).sqrt() / scale;
-        let density = sheet.tile.density(sheet.local(middle) / sheet.size());
+        let district = sheet.tile.district(sheet.local(middle) / sheet.size());
+        let is_placeholder = |metres: f32| (metres - style.settings.placeholder_height).abs() < 0.005;
+        let stated = storeys.top.filter(|&metres| !is_placeholder(metres) || storeys.bottom > 0.0);
         let metres = match style.settings.default_height {
-            0.0 => storeys.top.unwrap_or_else(|| likely_metres(side, density, chance(seed))),
-            default => storeys.top.filter(|_| !storeys.is_stand_in).unwrap_or(default),
+            0.0 => stated.unwrap_or_else(|| likely_metres(side, district, chance(seed))),
+            default => stated.filter(|_| !storeys.is_stand_in).unwrap_or(default),
         };
         let height = rounded(metres * scale).clamp(1, 2600);
         let lift = rounded(storeys.bottom * scale).min(height - 1);
@@ -132,11 +137,12 @@ impl Draft<'_> {
         let peak = height + i16::from(!is_flat && height < LOWEST_WALL + ROOF_RISE);
         let eaves = if is_flat { height - 1 } else { (peak - ROOF_RISE).max(LOWEST_WALL) };
         let base = self.level_under(pieces, eaves);
-        let is_house = is_low && density < CITY_DENSITY;
+        let is_house = is_low && district.density < CITY_DENSITY;
         let (wall, roof) = match () {
             _ if is_tower => (Role::TowerWall, Role::FlatRoof),
             _ if is_flat => (Role::Wall, Role::FlatRoof),
             _ if is_house => (Role::HouseWall, Role::HouseRoof),
+            _ if is_low => (Role::HouseWall, Role::Roof),
             _ => (Role::Wall, Role::Roof),
         };
         let pick = |role| style.pick(role, || (seed >> 32) as u32);
@@ -149,6 +155,7 @@ impl Draft<'_> {
             storey: rounded(style.settings.storey_height * scale).max(3),
             is_flat,
             is_tower,
+            is_townhouse: !is_tower && !is_low,
             wall: pick(wall),
             trim: pick(if is_low || is_tower { wall } else { Role::Trim }),
             window: pick(if is_tower { Role::TowerWindow } else { Role::Window }),
@@ -177,13 +184,14 @@ impl Draft<'_> {
     }
 }
 
-/// For a building whose box has this side in metres, in a district that is this densely built on.
-fn likely_metres(side: f32, density: f32, roll: f32) -> f32 {
-    match side {
-        ..7.0 => 3.0,
-        ..14.0 => lerp(5.0, 8.0, roll),
-        _ if density > 0.7 * CITY_DENSITY => lerp(15.0, 22.0, roll),
-        ..22.0 => lerp(7.0, 10.0, roll),
+/// For a building whose box has this side in metres.
+fn likely_metres(side: f32, district: District, roll: f32) -> f32 {
+    match (side, district.usual_metres) {
+        (..7.0, _) => 3.0,
+        (..13.0, _) => lerp(5.0, 8.0, roll),
+        (_, Some(usual)) => usual.min(1.6 * side) * lerp(0.8, 1.05, roll),
+        _ if district.density > 0.8 * CITY_DENSITY => lerp(15.0, 22.0, roll).min(side),
+        (..22.0, _) => lerp(7.0, 10.0, roll),
         _ => lerp(8.0, 13.0, roll),
     }
 }

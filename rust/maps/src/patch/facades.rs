@@ -11,13 +11,15 @@ const TERRACE_STEP: i16 = 5;
 const RIDGE_DISTANCE: u8 = 2 * ROOF_RISE as u8;
 
 /// What a cell of a building has on each storey.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Opening {
     /// It is no wall.
     #[default]
     Inside,
     Blank,
     Window,
+    /// Only on the ground floor.
+    ShopWindow,
     /// On the storey at which the wall meets the open air. The others have windows.
     Door,
 }
@@ -25,15 +27,15 @@ pub enum Opening {
 impl Draft<'_> {
     pub(super) fn shape_buildings(&mut self) {
         for layer in 0..2 {
-            if !self.patch.rooms[layer].is_unused() {
-                let mut plane = std::mem::take(&mut self.patch.rooms[layer]);
+            if !self.planes.rooms[layer].is_unused() {
+                let mut plane = std::mem::take(&mut self.planes.rooms[layer]);
                 let rooms = plane.cells_mut(self.window);
                 if layer == 1 {
                     self.rest_parts(rooms);
                 }
                 let eaves = self.raise_walls(rooms, layer == 0);
                 self.pitch_roofs(rooms, eaves);
-                self.patch.rooms[layer] = plane;
+                self.planes.rooms[layer] = plane;
             }
         }
     }
@@ -41,8 +43,8 @@ impl Draft<'_> {
     /// A raised part shows only above what stands under it, and leaves no slit.
     fn rest_parts(&self, parts: &mut [Room]) {
         for (cell, part) in parts.iter_mut().enumerate().filter(|(_, part)| !part.is_outside()) {
-            let under = self.patch.rooms[0].get(cell);
-            match under.building(&self.patch.buildings) {
+            let under = self.planes.rooms[0].get(cell);
+            match under.building(&self.planes.buildings) {
                 Some(building) if building.top >= part.top => *part = Room::default(),
                 Some(building) if building.top + 2 >= part.bottom => part.bottom = under.top,
                 _ => {}
@@ -55,11 +57,11 @@ impl Draft<'_> {
         let (window, mut eaves) = (self.window, vec![0; rooms.len()]);
         for cell in window.rows(2).flatten() {
             let room = rooms[cell];
-            let Some(building) = room.building(&self.patch.buildings) else { continue };
+            let Some(building) = room.building(&self.planes.buildings) else { continue };
             eaves[cell] = RIDGE_DISTANCE;
             let foreign = window.beside(cell).into_iter().filter(|&near| rooms[near].number != room.number);
             let skyline = |near: usize| {
-                let ground = self.patch.ground.get(near);
+                let ground = self.planes.ground.get(near);
                 let is_street = rooms[near].is_outside() && ground.water == DRY;
                 (
                     if rooms[near].is_outside() { ground.top.max(ground.water) } else { rooms[near].top },
@@ -81,6 +83,7 @@ impl Draft<'_> {
                 _ if is_door => Opening::Door,
                 0 => Opening::Window,
                 1 | 2 if building.is_tower => Opening::Window,
+                1 if building.is_townhouse && is_street => Opening::ShopWindow,
                 _ => Opening::Blank,
             };
             rooms[cell] = Room { open_from, opening, ..room };
@@ -96,7 +99,7 @@ impl Draft<'_> {
             |from: Room, to: Room| !from.is_outside() && (from.top - to.top).abs() <= TERRACE_STEP;
         self.window.spread(&mut distances, |from, to| is_one_roof(rooms[from], rooms[to]));
         for (room, distance) in rooms.iter_mut().zip(distances) {
-            if let Some(building) = room.building(&self.patch.buildings).filter(|building| !building.is_flat)
+            if let Some(building) = room.building(&self.planes.buildings).filter(|building| !building.is_flat)
             {
                 room.top = building.top.min(building.eaves + 1 + i16::from(distance / 2));
             }

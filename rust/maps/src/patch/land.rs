@@ -1,18 +1,20 @@
 //! The height of the land, what covers it, and the blocks of its surface.
 
 use glam::{DVec2, IVec2};
-use strata_voxel::AIR;
 
 use super::lanes::Zone;
 use super::{DRY, Draft, Ground, chance, hash, rounded};
 use crate::features::{Cover, Kind, lerp};
 use crate::grid::voxels_per_metre;
+use crate::raster::Plane;
 use crate::style::Role;
 
 /// Voxels between the points at which elevation is read.
 const LATTICE: usize = 4;
-/// Where buildings cover this much of a district, land of no stated use is paved.
-pub const CITY_DENSITY: f32 = 0.24;
+/// Where buildings cover this much of a district, its streets are paved from house to house.
+const TOWN_DENSITY: f32 = 0.14;
+/// Voxels between the points at which that is read.
+const DISTRICT_STEP: i32 = 8;
 /// Rise over run from which no soil holds.
 const CLIFF_SLOPE: f32 = 1.7;
 const PLANT_CHANCE: f32 = 0.015;
@@ -65,24 +67,22 @@ impl Draft<'_> {
                 piece.sheet.fill(piece.shape(), self.window, |span| self.covers[span.cells].fill(*cover));
             }
             if then_city {
-                self.pave_cities();
+                self.find_towns();
             }
         }
     }
 
-    fn pave_cities(&mut self) {
-        let window = self.window;
-        // The density changes slowly, so it is read once for each few cells.
-        let run = if self.is_near() { 4 } else { 1 };
+    fn find_towns(&mut self) {
+        let (window, side) = (self.window, self.window.side as usize);
+        let run = if self.is_near() { DISTRICT_STEP as usize } else { 1 };
         for sheet in &self.sheets {
             let [xs, zs] = sheet.own_cells(window);
-            for (x, z) in xs.flat_map(|x| zs.clone().step_by(run).map(move |z| (x, z))) {
+            for (x, z) in xs.step_by(run).flat_map(|x| zs.clone().step_by(run).map(move |z| (x, z))) {
                 let spot = window.corner + IVec2::new(x, z) * window.step - sheet.square.corner();
-                if sheet.tile.density(spot.as_vec2() / sheet.size()) > CITY_DENSITY {
-                    let cells = self.covers[(x * window.side + z) as usize..].iter_mut().take(run);
-                    cells
-                        .filter(|cover| **cover != Cover::Residential)
-                        .for_each(|cover| *cover = Cover::City);
+                if sheet.tile.district(spot.as_vec2() / sheet.size()).density > TOWN_DENSITY {
+                    for row in self.covers[x as usize * side + z as usize..].chunks_mut(side).take(run) {
+                        row[..run].fill(Cover::Yard);
+                    }
                 }
             }
         }
@@ -90,29 +90,32 @@ impl Draft<'_> {
 
     pub(super) fn lay_ground(&mut self) {
         let shores = self.shape_shores();
-        let mut ground = std::mem::take(&mut self.patch.ground);
+        let mut ground = std::mem::take(&mut self.planes.ground);
         let cells = ground.cells_mut(self.window);
-        for (cell, ground) in cells.iter_mut().enumerate().filter(|_| !self.is_near()) {
-            *ground = self.ground_at(cell, &shores);
-        }
-        for cell in self.window.rows(1).filter(|_| self.is_near()).flatten() {
-            cells[cell] = self.ground_at(cell, &shores);
+        for row in self.window.rows(usize::from(self.is_near())) {
+            row.for_each(|cell| cells[cell] = self.ground_at(cell, &shores));
         }
         if self.is_near() && !shores.is_unused() {
             self.seal_waters(cells);
         }
-        self.patch.ground = ground;
+        self.planes.ground = ground;
     }
 
     #[inline]
-    fn ground_at(&self, cell: usize, shores: &crate::raster::Plane<u8>) -> Ground {
+    fn ground_at(&self, cell: usize, shores: &Plane<u8>) -> Ground {
         let (lane, style) = (self.lanes[cell], self.style);
         let roll = || hash(self.seed, self.window.spot(cell));
         let dry = |height: f32, surface: Role, soil: Role| {
-            let [surface, soil] = [surface, soil].map(|role| style.pick(role, || (roll() >> 32) as u32));
-            Ground { top: rounded(height), water: DRY, surface, soil, topping: AIR }
+            let pick = |role| style.pick(role, || (roll() >> 32) as u32);
+            Ground {
+                top: rounded(height),
+                water: DRY,
+                surface: pick(surface),
+                soil: pick(soil),
+                ..Ground::default()
+            }
         };
-        if let Some(building) = self.patch.rooms[0].get(cell).building(&self.patch.buildings) {
+        if let Some(building) = self.planes.rooms[0].get(cell).building(&self.planes.buildings) {
             return dry(building.base.into(), Role::Foundation, Role::Foundation);
         } else if lane.zone > Zone::Shoulder {
             let (top, topping) = lane.top_and_slab(style);
@@ -153,7 +156,7 @@ impl Draft<'_> {
 #[inline]
 fn roles_of(cover: Cover) -> (Role, Role) {
     match cover {
-        Cover::Bare | Cover::Residential => (Role::Land, Role::Soil),
+        Cover::Bare | Cover::Residential | Cover::Yard => (Role::Land, Role::Soil),
         Cover::City | Cover::Commercial => (Role::City, Role::Rock),
         Cover::Industrial => (Role::Industry, Role::Rock),
         Cover::Farmland => (Role::Farmland, Role::Soil),

@@ -5,6 +5,8 @@ mod facades;
 mod land;
 mod lanes;
 mod levels;
+mod stacks;
+mod streets;
 mod structures;
 mod trees;
 mod water;
@@ -16,12 +18,14 @@ pub use buildings::{Building, Room};
 pub use facades::Opening;
 use glam::IVec2;
 pub use lanes::Profile;
+pub use stacks::Stack;
 use strata_voxel::BlockId;
 use strata_worldgen::mix;
 pub use structures::{Bore, Deck};
 pub use trees::Planting;
 
 use self::lanes::Lane;
+use self::stacks::Planes;
 use crate::atlas::{Answer, Atlas, Piece, Reader, Sheet};
 use crate::features::{Cover, Kind, Water};
 use crate::grid::{voxels_per_metre, wrapped};
@@ -36,10 +40,13 @@ const WIDEST_HALF_METRES: f32 = 40.0;
 pub const DRY: i16 = i16::MIN;
 
 /// Heights are the y just above what they measure.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Ground {
     pub top: i16,
     pub water: i16,
+    /// How many of the water's top voxels fall to lower water beside it.
+    pub fall: u8,
+    pub has_lamp: bool,
     pub surface: BlockId,
     pub soil: BlockId,
     /// A slab or a plant on the surface.
@@ -48,16 +55,11 @@ pub struct Ground {
 
 pub struct Patch {
     pub window: Window,
-    pub ground: Plane<Ground>,
-    /// Of buildings that stand on the ground, and of parts that begin above it.
-    pub rooms: [Plane<Room>; 2],
+    /// Which of the stacks each cell has.
+    pub cells: Vec<u16>,
+    pub stacks: Box<[Stack]>,
     pub buildings: Vec<Building>,
-    pub decks: Plane<Deck>,
-    /// Of roads, and of the railways below them.
-    pub bores: [Plane<Bore>; 2],
     pub trees: Vec<Planting>,
-    /// Only from afar, in place of trees: the block of a crown, and its top.
-    pub crowns: Plane<(BlockId, i16)>,
 }
 
 /// A patch in the making, with its margin.
@@ -77,7 +79,7 @@ struct Draft<'a> {
     /// Marks lakes that were too large to be seen whole.
     vast_lakes: Plane<bool>,
     lanes: Vec<Lane>,
-    patch: Patch,
+    planes: Planes,
 }
 
 impl Patch {
@@ -86,10 +88,10 @@ impl Patch {
         let margin = if inner.step == 1 { MARGIN } else { 0 };
         let window = inner.shrunk(-margin);
         let mut reader = ready!(Reader::poll_new(atlas, window.middle().as_ivec2(), window.step, waker))?;
-        let reach = WIDEST_HALF_METRES * voxels_per_metre(window.middle().y) * style.settings.road_width;
+        let reach =
+            WIDEST_HALF_METRES * voxels_per_metre(window.middle().y) * style.settings.road_width.max(1.0);
         let sheets = ready!(reader.survey(window, if margin > 0 { reach as i32 } else { 0 }))?;
         let pieces = sheets.iter().flat_map(|sheet| pieces_near(sheet, window, style)).collect();
-        let (ground, rooms, buildings, decks, bores, trees, crowns) = Default::default();
         let mut draft = Draft {
             reader,
             style,
@@ -103,13 +105,14 @@ impl Patch {
             waters: vec![Water::Inland; window.len()],
             vast_lakes: Plane::default(),
             lanes: vec![Lane::default(); window.len()],
-            patch: Self { window, ground, rooms, buildings, decks, bores, trees, crowns },
+            planes: Planes::default(),
         };
         draft.raise_land();
         ready!(draft.reader.check())?;
         draft.draw_covers();
         draft.draw_waters();
         draft.draw_ways();
+        let furniture = draft.line_streets();
         draft.draw_buildings();
         let structures = draft.draw_structures();
         ready!(draft.reader.check())?;
@@ -117,31 +120,22 @@ impl Patch {
         draft.build_structures(&structures);
         if draft.is_near() {
             draft.shape_buildings();
-            draft.plant_trees();
+            draft.plant_trees(&furniture.trees);
+            draft.raise_lamps(&furniture.lamps);
         } else {
             draft.spread_crowns();
         }
-        Poll::Ready(Ok(draft.patch.cropped(margin)))
+        Poll::Ready(Ok(draft.planes.into_patch(window, margin)))
     }
 
-    fn cropped(self, margin: i32) -> Self {
-        let (window, cells) = (self.window, margin as usize);
-        Self {
-            window: window.shrunk(margin),
-            ground: self.ground.cropped(window, cells),
-            rooms: self.rooms.map(|rooms| rooms.cropped(window, cells)),
-            decks: self.decks.cropped(window, cells),
-            bores: self.bores.map(|bores| bores.cropped(window, cells)),
-            ..self
-        }
+    #[inline]
+    pub fn stack(&self, cell: usize) -> &Stack {
+        &self.stacks[usize::from(self.cells[cell])]
     }
 
     pub fn bytes(&self) -> usize {
-        self.ground.bytes()
-            + self.rooms.iter().map(Plane::bytes).sum::<usize>()
-            + self.decks.bytes()
-            + self.bores.iter().map(Plane::bytes).sum::<usize>()
-            + self.crowns.bytes()
+        size_of_val(&self.cells[..])
+            + size_of_val(&self.stacks[..])
             + size_of_val(&self.buildings[..])
             + size_of_val(&self.trees[..])
     }
@@ -149,14 +143,15 @@ impl Patch {
 
 fn pieces_near(sheet: &Sheet, window: Window, style: &Style) -> Vec<Piece> {
     let (middle, half) = (sheet.local(window.middle()), window.width() as f32 / 2.0);
-    let widest = WIDEST_HALF_METRES * sheet.voxels_per_metre * style.settings.road_width;
+    let widest = WIDEST_HALF_METRES * sheet.voxels_per_metre * style.settings.road_width.max(1.0);
     let near = (0..).zip(&sheet.tile.shapes).filter(|(_, shape)| {
         shape.is_near(middle, half + widest)
             && match shape.kind {
-                Kind::Way(way) => shape.is_near(
-                    middle,
-                    half + Profile::of(way, sheet, &style.settings).reach() + window.step as f32,
-                ),
+                Kind::Way(way) => {
+                    let frontage = streets::frontage(way.road) * sheet.voxels_per_metre;
+                    let reach = Profile::of(way, sheet, &style.settings).reach() + frontage;
+                    shape.is_near(middle, half + reach + window.step as f32)
+                }
                 Kind::Stream { .. } => true,
                 _ => shape.is_near(middle, half),
             }
@@ -167,6 +162,11 @@ fn pieces_near(sheet: &Sheet, window: Window, style: &Style) -> Vec<Piece> {
 impl Draft<'_> {
     fn is_near(&self) -> bool {
         self.window.step == 1
+    }
+
+    /// Whether no building stands on a cell or above it.
+    fn is_open(&self, cell: usize) -> bool {
+        self.planes.rooms.iter().all(|rooms| rooms.get(cell).is_outside())
     }
 
     /// The pieces for which `select` gives something, with that.

@@ -26,7 +26,7 @@ const MAX_PASSAGE: f32 = 64.0;
 const LIGHT_SPACING: i32 = 16;
 
 /// There is none where `surface` is air. Heights are the y just above what they measure.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Deck {
     /// Reaches the ground at a pier.
     pub bottom: i16,
@@ -37,7 +37,7 @@ pub struct Deck {
 }
 
 /// There is none where `surface` is air.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Bore {
     pub floor: i16,
     pub ceiling: i16,
@@ -144,23 +144,23 @@ impl Draft<'_> {
             cells.filter(|&cell| plane.get(cell).0.zone != Zone::None).collect::<Vec<_>>()
         };
         for cell in used(bridges) {
-            self.patch.decks.cells_mut(window)[cell] = self.deck_at(cell, bridges);
+            self.planes.decks.cells_mut(window)[cell] = self.deck_at(cell, bridges);
         }
         for (index, plane) in tunnels.iter().enumerate() {
             for cell in used(plane) {
-                self.patch.bores[index].cells_mut(window)[cell] = self.bore_at(cell, plane.get(cell));
+                self.planes.bores[index].cells_mut(window)[cell] = self.bore_at(cell, plane.get(cell));
             }
         }
     }
 
     fn deck_at(&self, cell: usize, bridges: &Plane<(Lane, bool)>) -> Deck {
-        let ((mut lane, has_pier), ground) = (bridges.get(cell), self.patch.ground.get(cell));
+        let ((mut lane, has_pier), ground) = (bridges.get(cell), self.planes.ground.get(cell));
         let below = ground.top.max(ground.water);
         lane.height = lane.height.max(f32::from(below) + f32::from(ground.water != DRY));
         let (top, slab) = lane.top_and_slab(self.style);
         let is_rim = || {
             let drops = |near: usize| {
-                let land = self.patch.ground.get(near);
+                let land = self.planes.ground.get(near);
                 bridges.get(near).0.zone == Zone::None && (land.water != DRY || land.top + 2 < top)
             };
             self.is_near() && self.window.beside(cell).into_iter().any(drops)
@@ -176,11 +176,12 @@ impl Draft<'_> {
 
     fn bore_at(&self, cell: usize, (lane, has_light): (Lane, bool)) -> Bore {
         let (floor, topping) = lane.top_and_slab(self.style);
-        let land = self.window.around(cell).into_iter().chain([cell]).map(|near| self.patch.ground.get(near));
+        let land =
+            self.window.around(cell).into_iter().chain([cell]).map(|near| self.planes.ground.get(near));
         let under_water = land.filter(|land| land.water != DRY).map(|land| land.top - 1).min();
         let ceiling = (floor + HEADROOM).min(under_water.unwrap_or(i16::MAX));
         let (surface, is_lit) =
-            (self.style.block(lane.surface), has_light && ceiling + 1 < self.patch.ground.get(cell).top);
+            (self.style.block(lane.surface), has_light && ceiling + 1 < self.planes.ground.get(cell).top);
         match ceiling - floor {
             3.. => Bore { floor, ceiling, surface, topping, is_lit },
             _ => Bore { floor: ceiling - 3, ceiling, surface, topping: AIR, is_lit },

@@ -100,7 +100,7 @@ impl Draft<'_> {
         for (cell, level) in self.levels.iter_mut().enumerate().filter(|(_, level)| **level != DRY) {
             let is_built_on = self.lanes[cell].zone > Zone::Shoulder
                 || self.covers[cell] == Cover::Pier
-                || !self.patch.rooms[0].get(cell).is_outside();
+                || !self.planes.rooms[0].get(cell).is_outside();
             if is_built_on {
                 (self.heights[cell], *level) = (f32::from(*level), DRY);
             } else {
@@ -119,7 +119,7 @@ impl Draft<'_> {
             _ => (1 + i16::from(shore.saturating_sub(2)) * (MAX_DEPTH - 1) / i16::from(SHELF - 2), Role::Bed),
         };
         let (water, surface) = (self.levels[cell], self.style.block(bed));
-        Ground { top: water - depth, water, surface, soil: surface, topping: AIR }
+        Ground { top: water - depth, water, surface, soil: surface, ..Ground::default() }
     }
 
     fn are_one_lake(&self, upper: usize, lower: usize) -> bool {
@@ -127,7 +127,7 @@ impl Draft<'_> {
             && self.levels[upper] - self.levels[lower] <= MAX_OPEN_STEP
     }
 
-    /// Raises dry land to the water beside it, and makes a weir where water lies beside other, lower water.
+    /// Raises dry land to the water beside it, and lets water fall where it lies beside other, lower water.
     pub(super) fn seal_waters(&self, cells: &mut [Ground]) {
         for cell in self.window.rows(1).flatten().filter(|&cell| self.levels[cell] != DRY) {
             let level = self.levels[cell];
@@ -136,13 +136,15 @@ impl Draft<'_> {
                     if cells[near].top < level {
                         (cells[near].top, cells[near].topping) = (level, AIR);
                     }
-                    if self.waters[cell] == Water::Pool && self.patch.rooms[0].get(near).is_outside() {
+                    if self.waters[cell] == Water::Pool && self.planes.rooms[0].get(near).is_outside() {
                         let rim = self.style.block(Role::Pool);
                         (cells[near].surface, cells[near].soil) = (rim, rim);
                     }
                 } else if self.levels[near] < level && !self.are_one_lake(cell, near) {
-                    let weir = self.style.block(Role::Weir);
-                    cells[cell] = Ground { top: level, water: DRY, surface: weir, soil: weir, topping: AIR };
+                    let fall = (level - self.levels[near]).min(u8::MAX.into());
+                    let ground = &mut cells[cell];
+                    (ground.top, ground.fall) =
+                        (ground.top.min(level - fall - 1), ground.fall.max(fall as u8));
                 }
             }
         }

@@ -11,7 +11,9 @@ use fast_mvt::{MvtCoord, MvtGeomType, MvtTileBuilder, MvtValueRef};
 use strata_landscape::Block;
 use strata_maps::{Atlas, Fit, MapPass, StyleSettings};
 use strata_tiles::{Options, Source};
-use strata_voxel::{BlockTable, BlockType, Cell, ColumnPos, Opacity, SharedColumn, Surface, VoxelPos};
+use strata_voxel::{
+    BlockTable, BlockType, Cell, ColumnPos, Liquid, Opacity, SharedColumn, Surface, VoxelPos,
+};
 use strata_worldgen::{FarSample, PassError, Pipeline, Progress, Scheduler};
 use tempfile::TempDir;
 
@@ -199,9 +201,12 @@ fn blocks() -> BlockTable {
         let is_plant = ["log", "leaves", "tall_grass", "poppy", "buttercup", "cornflower"]
             .iter()
             .any(|it| name.ends_with(it));
-        let opacity =
-            if name == "water" || name.ends_with("_slab") { Opacity::Translucent } else { Opacity::Opaque };
-        BlockType { is_water: name == "water", is_vegetation: is_plant, opacity, ..BlockType::new(name) }
+        if name == "water" {
+            return BlockType { is_water: true, ..BlockType::liquid(name, Liquid::default()) };
+        }
+        let is_thin = ["_slab", "post", "street_lamp"].iter().any(|it| name.ends_with(it));
+        let opacity = if is_thin { Opacity::Translucent } else { Opacity::Opaque };
+        BlockType { is_vegetation: is_plant, opacity, ..BlockType::new(name) }
     };
     BlockTable::new(names.into_iter().filter(|name| name != "air").map(block)).unwrap()
 }
@@ -306,7 +311,7 @@ impl World {
         &self.pipeline.blocks().type_of(id).name
     }
 
-    /// Fails unless all water in the square of this half side has something under it, and water or a wall on each side.
+    /// Fails unless all still water in the square of this half side has something under it, and water or a wall on each side.
     /// Gives how many voxels of it there are. `half` is a multiple of 16.
     pub fn assert_water_stays(&self, half: i32) -> usize {
         let (blocks, mut wet) = (self.pipeline.blocks(), 0);
