@@ -61,13 +61,13 @@ func test_land_is_drawn_out_to_the_longest_horizon() -> void:
 
 
 func _check_flight(terrain: VoxelTerrain, altitude: float, frame_count: int) -> void:
-	terrain.frame_budget_ms = 0.2
 	var viewer := _far_viewer(2048)
 	# The top of the picture meets the ground within the horizon.
 	camera.fov = 76
 	camera.rotation = Vector3(-0.9, -1.3, 0)
 	camera.position = Vector3(0, altitude, 0)
 	await settled_picture(terrain, "flight_start")
+	terrain.frame_budget_ms = 0.2
 	var drawn := []
 	for frame in frame_count:
 		camera.position += Vector3(700, 0, -500) if frame == 25 else Vector3(9, 0, 2)
