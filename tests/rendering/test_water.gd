@@ -84,6 +84,68 @@ func test_nodes_show_in_the_water_and_are_not_painted_over() -> void:
 	check(not is_mostly(color_at(image, mirrored(Vector3(-3, 2.9, -8.5))), RED), "which ends")
 
 
+func test_a_coin_on_the_bed_is_not_painted_over() -> void:
+	await add_pond()
+	add_cube(Vector3(0, BED + 0.03, -6), Vector3(1.5, 0.06, 1.5), Color.RED)
+	look(Vector3(0, 4, 0), Vector3(0, BED, -6))
+	var image := await settled_picture(terrain, "water_coin")
+	check(is_mostly(color_at(image, refraction_point(Vector3(0, BED, -6))), RED))
+
+
+func test_deeper_water_absorbs_more() -> void:
+	await add_pond()
+	terrain.water_clarity = 20
+	for step in 3:
+		build(Vector3i(4 * step - 6, BED, -2), Vector3i(4 * step - 3, -2 - 2 * step, 2), "red")
+	look(Vector3(0, 30, 0), Vector3.ZERO, Vector3.FORWARD)
+	var image := await settled_picture(terrain, "water_depths")
+	var reds := [-4, 0, 4].map(func(x: int) -> float: return color_at(image, Vector3(x, 0, 0)).r)
+	check(reds[0] > reds[1] + 0.05 and reds[1] > reds[2] + 0.05, str(reds))
+
+
+func test_waves_bend_a_reflection_and_foam_lines_a_bank() -> void:
+	await add_pond()
+	terrain.water_clarity = 0.1
+	build(Vector3i(-20, -1, -6), Vector3i(20, 3, -6), "red")
+	look(Vector3(0, 2, 0), Vector3(0, 0, -5))
+	var still := await settled_picture(terrain, "water_still")
+	var foam := count_where(still, func(color: Color) -> bool: return color.g > 0.5)
+	check(foam > 5 and foam < 1500, "%d pixels foam" % foam)
+	check(different_pixels(still, await picture()) < 1500, "only the foam moves")
+	terrain.water_waves = 4
+	check(different_pixels(still, await settled_picture(terrain, "water_waves")) > 3000)
+
+
+func test_the_reflected_sky_has_the_fog_of_the_sky() -> void:
+	await add_pond()
+	terrain.water_clarity = 0.1
+	add_sky()
+	environment.fog_enabled = true
+	environment.fog_density = 0
+	environment.fog_light_color = Color.RED
+	look(Vector3(0, 1, 0), Vector3(0, 0, -6))
+	var image := await settled_picture(terrain, "water_fogged_sky")
+	check(is_mostly(color_at(image, Vector3(0, SURFACE, -6)), RED))
+
+
+func test_a_far_wall_shows_through_falling_water() -> void:
+	await add_pond()
+	terrain.water_clarity = 5
+	terrain.library.get_type(WATER).color = Color.WHITE
+	var falling := terrain.library.get_id("water", {"level": "falling"})
+	await settle(terrain)
+	fill(tool, Vector3i(-4, 0, -4), Vector3i(4, 9, -4), falling)
+	look(Vector3(0, 4, 0), Vector3(0, 4, -4))
+	camera.fov = 20
+	var before := await settled_picture(terrain)
+	build(Vector3i(-30, 0, -40), Vector3i(30, 20, -40), "red")
+	var after := await settled_picture(terrain, "water_fall")
+	var is_reddish := func(color: Color) -> bool: return color.r > color.g + 0.08
+	check_eq(count_where(before, is_reddish), 0)
+	check(count_where(after, is_reddish) > 100)
+	check(count_mostly(after, RED) < 3000, "the pond behind it is not drawn over it")
+
+
 func test_no_ray_ends_black() -> void:
 	var ground := hills("sand")
 	await add_pond(48, ground)

@@ -9,4 +9,5 @@ void fragment() {
 	StrataPixel pixel = strata_blank();
 	strata_see(pixel, strata_trace(origin, direction, 4096.0), vec3(0.9), length(VERTEX));
 	STRATA_SHOW(pixel);
+	ALPHA = 1.0;
 }

@@ -24,10 +24,14 @@ static func is_mostly(color: Color, channel: int) -> bool:
 
 
 static func count_mostly(image: Image, channel: int) -> int:
+	return count_where(image, func(color: Color) -> bool: return is_mostly(color, channel))
+
+
+static func count_where(image: Image, holds: Callable) -> int:
 	var count := 0
 	for y in image.get_height():
 		for x in image.get_width():
-			count += int(is_mostly(image.get_pixel(x, y), channel))
+			count += int(holds.call(image.get_pixel(x, y)))
 	return count
 
 

@@ -12,7 +12,7 @@ uniform vec4 strata_terrain_fog;
 uniform vec4 strata_terrain_haze;
 // The height of height fog and its density; how far the sun's shadows reach, and their opacity.
 uniform vec4 strata_terrain_air;
-// A background of one colour; then 1 if the engine reflects a sky, or -1 if ambient light must stand in for it.
+// The colour of a plain background or of the sky's fog; then the sky's share, or -1 if ambient light must stand in for it.
 uniform vec4 strata_terrain_sky = vec4(0.0, 0.0, 0.0, 1.0);
 
 // Sunlight that adds less than this is not worth a ray.

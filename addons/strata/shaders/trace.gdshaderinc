@@ -161,6 +161,8 @@ vec3 strata_unpack_color(int bits) {
 
 StrataHit strata_trace_ray(StrataRay ray) {
 	StrataWalk walk = strata_begin_walk(ray.origin, ray.direction, ray.max_distance);
+	// Textures repeat by the voxel.
+	ray.cone *= length(walk.direction);
 	StrataVertex point;
 	int kind = strata_walk_to_hit(walk, ray, true, point);
 	StrataHit hit;
@@ -185,7 +187,7 @@ StrataHit strata_trace_ray(StrataRay ray) {
 	if (kind == STRATA_PROXY) {
 		point.normal = vec3((ivec3(walk.texel.w) >> ivec3(0, 5, 10)) & ivec3(31)) - 16.0;
 	}
-	float slant = inversesqrt(max(abs(dot(normalize(point.normal), ray.direction)), 0.1));
+	float slant = inversesqrt(max(abs(dot(normalize(point.normal), normalize(walk.direction))), 0.1));
 	vec3 texel = strata_to_linear(strata_texel_at(point, (ray.cone.x + ray.cone.y * hit.distance) * slant).rgb);
 	hit.albedo = has_color ? strata_unpack_color(kind == STRATA_PROXY ? walk.texel.z : walk.texel.y) : texel;
 	hit.normal = normalize(point.normal * mat3(strata_terrain_to_volume));

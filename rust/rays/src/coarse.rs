@@ -1,7 +1,7 @@
 //! Samples what is drawn at the middle of each cell.
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
-use strata_mesher::{Extent, FarFace, QuadParts};
+use strata_mesher::{Extent, FarFace};
 use strata_voxel::{BlockTable, Face, VoxelPos};
 
 use crate::cell::{Cell, Gap, HEIGHT, Paint};
@@ -52,8 +52,7 @@ pub(crate) fn sample(square: Square, floor: i32, scenery: &impl Scenery, proxies
 
 impl Sampler {
     fn add_near(&mut self, page: QuadPage, blocks: &BlockTable) {
-        for quad in page.quads.iter().map(|&quad| QuadParts::from(quad)).filter(|quad| quad.face.axis() == 1)
-        {
+        for (_, quad) in page.near_quads(blocks).filter(|(_, quad)| quad.face.axis() == 1) {
             let size = match quad.extent {
                 Extent::Faces(size) => size.map(i32::from).into(),
                 Extent::Model(_) if blocks.type_of(quad.block).has_collider => IVec2::ONE,

@@ -153,8 +153,7 @@ impl ExactColumn {
 }
 
 fn add_quads(page: QuadPage, corner: IVec3, blocks: &BlockTable, entries: &mut Vec<Entry>) {
-    for (address, &quad) in (page.address..).zip(page.quads) {
-        let QuadParts { cell, face, extent, block, .. } = quad.into();
+    for (address, QuadParts { cell, face, extent, block, .. }) in page.near_quads(blocks) {
         let (first, kind) = (page.corner.0 - corner + cell.offset(), Kind::of(blocks.traits(block)));
         let Extent::Faces(size) = extent else {
             entries.push(Entry::new(first, kind, NO_FACE, address));

@@ -1,6 +1,6 @@
 //! What the volume is made from.
 
-use strata_mesher::Quad;
+use strata_mesher::{Quad, QuadParts};
 use strata_voxel::{BlockTable, ColumnPos, VoxelBox, VoxelPos};
 
 #[derive(Clone, Copy)]
@@ -10,6 +10,14 @@ pub struct QuadPage<'a> {
     /// By which a shader finds the first quad. The others follow it.
     pub address: u32,
     pub quads: &'a [Quad],
+}
+
+impl QuadPage<'_> {
+    /// Each with its address. Those of an earlier library, which are about to go, may have blocks that no longer exist.
+    pub(crate) fn near_quads(self, blocks: &BlockTable) -> impl Iterator<Item = (u32, QuadParts)> {
+        let quads = (self.address..).zip(self.quads.iter().map(|&quad| QuadParts::from(quad)));
+        quads.filter(|(_, quad)| usize::from(quad.block) < blocks.id_count())
+    }
 }
 
 /// The terrain as it is drawn now.

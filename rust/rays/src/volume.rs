@@ -165,9 +165,6 @@ impl RayVolume {
         self.redrawn_columns.clear();
         self.stale_columns = self.eye.column().around(EXACT_COLUMNS).collect();
         self.stale_patches = self.pyramid.leaves_in(VoxelBox::WORLD, COARSEST).collect();
-        for &patch in &self.stale_patches {
-            self.pyramid.set(patch, |_, _| Cell::default());
-        }
     }
 
     fn follow(&mut self, eye: VoxelPos, scenery: &impl Scenery) {
@@ -190,7 +187,11 @@ impl RayVolume {
         self.redrawn_columns.retain(|column| self.columns.contains_key(column));
         self.stale_patches.extend(self.pyramid.move_to(eye.0.xz()));
         if (eye.0.y - self.floor - HEIGHT / 2).abs() > HEIGHT / 4 {
-            return self.start_over();
+            self.start_over();
+            return self
+                .stale_patches
+                .iter()
+                .for_each(|&patch| self.pyramid.set(patch, |_, _| Cell::default()));
         }
         let come = eye.column().around(EXACT_COLUMNS).filter(|column| !self.columns.contains_key(column));
         let come: Vec<_> = come

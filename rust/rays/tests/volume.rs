@@ -226,6 +226,17 @@ fn the_horizon_has_its_height_in_every_level_wherever_the_eye_goes() {
 }
 
 #[test]
+fn quads_of_blocks_that_the_library_has_lost_are_left_out() {
+    let mut scene = Scene::new(IVec3::ZERO);
+    for x in [0, 20] {
+        scene.draw(ColumnPos::new(x, 0), [(0, vec![face_of(IVec3::ZERO, Face::Up, 16)])]);
+    }
+    scene.pages.blocks = BlockTable::default();
+    scene.settle();
+    assert!(scene.volume.extent().is_empty());
+}
+
+#[test]
 fn a_proxy_fills_its_voxels_and_leaves_nothing_when_it_goes() {
     let mut scene = Scene::new(IVec3::ZERO);
     ColumnPos::new(0, 0)

@@ -41,7 +41,8 @@ impl FarTiles {
             let Some(TileMesh { corner, bounds, mut quads }) = mesh else { continue };
             let is_water = |quad: &mut Quad| {
                 let FarFace { face, block, .. } = (*quad).into();
-                face == Face::Up && look.blocks.traits(block).material == WATER_MATERIAL
+                let is_known = usize::from(block) < look.blocks.id_count();
+                face == Face::Up && is_known && look.blocks.traits(block).material == WATER_MATERIAL
             };
             let water = quads.extract_if(.., is_water).collect();
             for (index, (quads, list)) in [quads, water].into_iter().zip(old).enumerate() {

@@ -10,12 +10,13 @@ use crate::streamed::Rig;
 use crate::terrain::environment_of;
 
 /// `reflection.gdshaderinc` says what each holds.
-pub fn uniforms(camera: &Gd<Camera3D>, rig: &Rig) -> Uniforms {
+pub fn uniforms(camera: &Gd<Camera3D>, rig: &Rig, casts_shadows: bool) -> Uniforms {
     let environment = environment_of(camera);
     let foggy = environment.as_deref().filter(|environment| environment.is_fog_enabled());
     let [height, height_density] =
         foggy.map_or_default(|it| [it.get_fog_height(), it.get_fog_height_density()]);
-    let [shadow_distance, shadow_opacity] = shadows(camera, rig).unwrap_or_default();
+    let [shadow_distance, shadow_opacity] =
+        shadows(camera, rig).filter(|_| casts_shadows).unwrap_or_default();
     let values = [
         ("strata_terrain_fog", foggy.map_or_default(fog)),
         ("strata_terrain_haze", foggy.map_or_default(haze)),
@@ -46,19 +47,22 @@ fn haze(environment: &Environment) -> Vector4 {
 }
 
 fn sky(environment: Option<&Environment>) -> Vector4 {
-    const REFLECTED: Vector4 = Vector4::new(0.0, 0.0, 0.0, 1.0);
     const AMBIENT: Vector4 = Vector4::new(0.0, 0.0, 0.0, -1.0);
     let clear_color = RenderingServer::singleton().get_default_clear_color();
     let Some(environment) = environment else { return linear(clear_color, 1.0, 0.0) };
+    let fogged = if environment.is_fog_enabled() { environment.get_fog_sky_affect() } else { 0.0 };
+    let fog = linear(environment.get_fog_light_color(), environment.get_fog_light_energy(), 0.0);
     let color = match (environment.get_reflection_source(), environment.get_background()) {
         (ReflectionSource::DISABLED, _) => return AMBIENT,
-        (ReflectionSource::SKY, _) | (_, BgMode::SKY) if environment.get_sky().is_some() => return REFLECTED,
+        (ReflectionSource::SKY, _) | (_, BgMode::SKY) if environment.get_sky().is_some() => {
+            // The engine fogs the sky that it shows, but not the one that it reflects.
+            return Vector4::new(0.0, 0.0, 0.0, 1.0)
+                .lerp(fog, fogged * (1.0 - environment.get_fog_aerial_perspective()));
+        }
         (_, BgMode::COLOR) => environment.get_bg_color(),
         (_, BgMode::CLEAR_COLOR | BgMode::SKY) => clear_color,
         _ => return AMBIENT,
     };
-    let fogged = if environment.is_fog_enabled() { environment.get_fog_sky_affect() } else { 0.0 };
-    let fog = linear(environment.get_fog_light_color(), environment.get_fog_light_energy(), 0.0);
     linear(color, environment.get_bg_energy_multiplier(), 0.0).lerp(fog, fogged)
 }
 

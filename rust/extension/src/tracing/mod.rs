@@ -89,7 +89,12 @@ impl Tracing {
         if let Some(volume) = &mut self.volume {
             volume.update(renderer, changes, outlook.eye, deadline);
             uniforms.extend(volume.uniforms(&renderer.settings().placement));
-            uniforms.extend(outlook.camera.iter().flat_map(|camera| air::uniforms(camera, &rig)));
+            uniforms.extend(
+                outlook
+                    .camera
+                    .iter()
+                    .flat_map(|camera| air::uniforms(camera, &rig, renderer.settings().casts_shadows)),
+            );
         }
         if let Some((currents, waves)) = &mut self.water {
             currents.update(outlook.eye);
