@@ -53,6 +53,9 @@ func test_the_ground_hides_a_cave_from_above_but_not_from_inside_the_rock() -> v
 
 func test_what_can_be_seen_through_hides_nothing() -> void:
 	await _build_wall()
+	# Two frames are compared, so the water must hold still.
+	terrain.water_waves = 0
+	terrain.water_quality = VoxelTerrain.WATER_PLAIN
 	var slab := block_type("slat", {"shape": VoxelBlockType.SHAPE_SLAB})
 	for id: int in [GLASS, LEAVES, WATER]:
 		fill(terrain.get_voxel_tool(), WALL_BEGIN, WALL_END, id)

@@ -50,7 +50,8 @@ func _initialize() -> void:
 		_mirror.size = _viewport.size / divisor
 		await _report("planar, 1 in %d lines" % divisor)
 
-	_mirror.free()
+	_mirror.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	_mirror.size = Vector2i(2, 2)
 	_terrain.water_material_override = ShaderMaterial.new()
 	_terrain.water_material_override.shader = SCREEN_SPACE
 	if RenderingServer.get_current_rendering_method() == "forward_plus":
@@ -89,10 +90,12 @@ func _build_scene(lake: LakeView) -> void:
 
 func _settle() -> void:
 	_viewport.disable_3d = true
+	_mirror.disable_3d = true
 	await _draw(3)
 	while _terrain.get_statistics().pending_jobs > 0:
 		await process_frame
 	_viewport.disable_3d = false
+	_mirror.disable_3d = false
 
 
 ## Returns the mean time of a frame in ms, until the GPU has finished it.
