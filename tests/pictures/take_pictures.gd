@@ -5,7 +5,7 @@ extends SceneTree
 
 const DayCycle := preload("res://demo/world/day_cycle.gd")
 const RealMaps := preload("res://tests/support/real_maps.gd")
-const SCREEN_SPACE := preload("res://tests/bench/rendering/screen_space_water.gdshader")
+const SCREEN_SPACE := preload("screen_space_water.gdshader")
 const ENVIRONMENT := preload("res://demo/world/environment.tres")
 
 const LAKE := [Vector3(-1776, 9, -240), Vector3(-1736, 2, -240), 15.0, 4096]

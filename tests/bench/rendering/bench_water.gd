@@ -1,13 +1,11 @@
 extends SceneTree
-## What each kind of water adds to a frame over a lake of the default world, beside a planar mirror
-## and the engine's screen-space reflections.
+## What each kind of water adds to a frame over a lake of the default world, beside a planar mirror.
 ##
 ## [code]STRATA_LINES[/code] sets the height of the picture.
 
 const LakeView := preload("res://tests/support/lake_view.gd")
 
 const PLANAR := preload("planar_water.gdshader")
-const SCREEN_SPACE := preload("screen_space_water.gdshader")
 const ENVIRONMENT := preload("res://demo/world/environment.tres")
 const LEAST_FRAMES := 4
 const LEAST_SECONDS := 1.5
@@ -46,17 +44,8 @@ func _initialize() -> void:
 	_terrain.water_material_override.shader = PLANAR
 	_terrain.water_material_override.set_shader_parameter("mirrored", _mirror.get_texture())
 	_mirror.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-	for divisor: int in [2, 1]:
-		_mirror.size = _viewport.size / divisor
-		await _report("planar, 1 in %d lines" % divisor)
-
-	_mirror.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	_mirror.size = Vector2i(2, 2)
-	_terrain.water_material_override = ShaderMaterial.new()
-	_terrain.water_material_override.shader = SCREEN_SPACE
-	if RenderingServer.get_current_rendering_method() == "forward_plus":
-		root.world_3d.environment.ssr_enabled = true
-		await _report("screen-space")
+	_mirror.size = _viewport.size / 2
+	await _report("planar, at half size")
 	quit()
 
 
