@@ -123,6 +123,8 @@ fn run_rendering_tests(project: &Project, scripts: &[String], display: &Display)
         for renderer in RENDERERS {
             let (mut command, start) = (project.command(), Instant::now());
             display.attach(&mut command);
+            // Tests draw few pixels, so Mesa would spend half of their time on optimizing shaders.
+            command.env("GALLIVM_PERF", "nopt");
             renderer.select(&mut command);
             command.args(["--script", RUNNER, "--", &format!("res://{script}")]);
             let (verdict, log) =
