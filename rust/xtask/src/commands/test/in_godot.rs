@@ -125,6 +125,8 @@ fn run_rendering_tests(project: &Project, scripts: &[String], display: &Display)
             display.attach(&mut command);
             // Tests draw few pixels, so Mesa would spend half of their time on optimizing shaders.
             command.env("GALLIVM_PERF", "nopt");
+            // It then refuses programs that other runs have left in `user://`.
+            command.env("XDG_DATA_HOME", project.folder.join(".godot/test_data"));
             renderer.select(&mut command);
             command.args(["--script", RUNNER, "--", &format!("res://{script}")]);
             let (verdict, log) =
