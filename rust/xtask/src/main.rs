@@ -28,7 +28,7 @@ Usage: cargo xtask COMMAND
   kills [COUNT]   kill a game that is editing and saving, 200 times by default, and check its save
   audit [SEEDS]   check the rivers of the default world on 100 seeds, or as many as given
   map FILE [SEED] draw a shaded map of the default world as a PNG
-  pictures [NAME] retake the manual's pictures of the default world
+  pictures [NAME] retake the manual's views of the default world and of maps
   bench [FILTER]  run the Rust and GDScript benchmarks";
 
 fn main() -> ExitCode {
